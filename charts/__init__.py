@@ -1,0 +1,1 @@
+"""Pictures, drawn from labels and numbers."""

@@ -1,0 +1,1 @@
+"""What Kith knows and how it ranks: no chat, no pictures."""

@@ -1,0 +1,1 @@
+"""The rankers. Every score is a sum of named contributions."""

@@ -1,0 +1,1 @@
+"""One module a format. A reader turns bytes into records and never writes."""

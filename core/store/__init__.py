@@ -1,0 +1,1 @@
+"""The database. SQLAlchemy and its rows stop here."""

@@ -1,0 +1,29 @@
+"""Keyed hashes of erased people, so that a later import does not bring them back."""
+
+import hmac
+
+from sqlalchemy import insert, select
+
+from core.records import Community, Person
+from core.store.db import Transaction
+from core.store.tables.community import erasures
+from core.text import name_words
+
+
+def digest(community: Community, field: str, value: str) -> str:
+    """`field` is id, email, orcid, slack_id or name."""
+    spelled = " ".join(sorted(name_words(value))) if field == "name" else value.casefold()
+    return hmac.digest(community.secret.encode(), f"{field}:{spelled}".encode(), "sha256").hex()
+
+
+def remember(store: Transaction, community: Community, person: Person) -> None:
+    fields = {field: getattr(person, field) for field in ("id", "email", "orcid", "slack_id", "name")}
+    new = {digest(community, field, value) for field, value in fields.items() if value} - held(
+        store, community
+    )
+    if new:
+        store.execute(insert(erasures), [{"community": community.key, "digest": each} for each in new])
+
+
+def held(store: Transaction, community: Community) -> set[str]:
+    return set(store.scalars(select(erasures.c.digest).where(erasures.c.community == community.key)))

@@ -1,0 +1,115 @@
+"""What a community's members share: people, papers, talks and the ties between them."""
+
+from sqlalchemy import Boolean, Column, Index, Integer, Table, Text, UniqueConstraint
+
+from core.records import Edits, Entity, Slot
+from core.store.tables.columns import Typed, counter, flag, key, metadata, owner, words
+
+communities = Table(
+    "communities",
+    metadata,
+    key(),
+    Column("name", Text, nullable=False, unique=True),
+    words("secret"),
+    Column("join_code", Text, nullable=False, unique=True),
+    counter("revision"),
+    counter("edition"),
+    flag("has_roster"),
+    flag("opt_in"),
+    flag("open"),
+    Column("timezone", Text, nullable=False, default="UTC"),
+    words("series"),
+    words("slack_team"),
+    sqlite_autoincrement=True,
+)
+
+people = Table(
+    "people",
+    metadata,
+    key(),
+    owner("community", "communities"),
+    Column("id", Text),  # NULL in a tombstone, which tells running processes of an erasure
+    words("name"),
+    words("affiliation"),
+    words("title"),
+    words("bio"),
+    Column("entities", Typed(tuple[Entity, ...], ())),
+    Column("edits", Typed(Edits, Edits())),  # what the owner put on the card or took off it
+    words("email"),  # in lower case
+    words("orcid"),
+    words("slack_id"),
+    words("group"),
+    flag("listed"),  # named by an attendee list or a programme
+    flag("self_listed"),  # a member whom no list names, and who asked to have a card
+    Column("shown", Boolean),  # the owner's "hide me" or "show me"; NULL follows the community's opt_in
+    counter("revision"),
+    UniqueConstraint("community", "id"),
+    Index(None, "community", "revision"),
+    Index(None, "email"),
+    Index(None, "slack_id"),
+    sqlite_autoincrement=True,
+)
+
+papers = Table(
+    "papers",
+    metadata,
+    key(),
+    owner("community", "communities"),
+    Column("id", Text, nullable=False),
+    words("title"),
+    words("abstract"),
+    Column("year", Integer),
+    words("venue"),
+    UniqueConstraint("community", "id"),
+    sqlite_autoincrement=True,
+)
+
+authorships = Table(
+    "authorships",
+    metadata,
+    owner("paper", "papers", primary=True),
+    owner("person", "people", primary=True),
+    counter("position"),
+)
+
+talks = Table(
+    "talks",
+    metadata,
+    key(),
+    owner("community", "communities"),
+    Column("id", Text, nullable=False),
+    words("title"),
+    words("abstract"),
+    words("track"),
+    Column("slots", Typed(tuple[Slot, ...], ())),
+    UniqueConstraint("community", "id"),
+    sqlite_autoincrement=True,
+)
+
+speakers = Table(
+    "speakers",
+    metadata,
+    owner("talk", "talks", primary=True),
+    owner("person", "people", primary=True),
+    counter("position"),
+)
+
+bookmarks = Table(
+    "bookmarks",
+    metadata,
+    owner("person", "people", primary=True),
+    owner("talk", "talks", primary=True),
+    flag("removed"),  # kept, so that the next import does not bring it back
+)
+
+# Imported, or made by an accepted introduction. Each pair once, the lower key first.
+connections = Table(
+    "connections", metadata, owner("first", "people", primary=True), owner("second", "people", primary=True)
+)
+
+erasures = Table(
+    "erasures",
+    metadata,
+    owner("community", "communities", primary=True),
+    Column("digest", Text, primary_key=True),
+)

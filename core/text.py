@@ -1,0 +1,23 @@
+"""Comparing what people write, whatever its case, accents and punctuation."""
+
+import re
+import unicodedata
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_UNDECOMPOSED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+_APOSTROPHES = re.compile("['’ʼ`]")
+_SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~\u2010-\u2027·«»]+")
+
+
+def plain(text: str) -> str:
+    """Lower case without accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_UNDECOMPOSED)
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a name, for matching: "Seán O'Brien-Li" gives sean, obrien, li."""
+    return _SEPARATORS.sub(" ", _APOSTROPHES.sub("", plain(name))).split()
