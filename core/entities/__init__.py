@@ -1,0 +1,1 @@
+"""Canonical names for skills, titles, degrees and organisations."""

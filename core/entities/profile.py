@@ -1,0 +1,65 @@
+"""A person's career as a list of entities, with the known phrases in their free text."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from core.entities import vocabulary
+from core.entities.resolve import resolve
+from core.entities.words import tokens
+from core.records import Entity, Kind, Person
+
+LONGEST_PHRASE = 5
+
+
+def key_of(entity: Entity) -> str:
+    return resolve(entity.kind, entity.text).key
+
+
+def profile_of(person: Person) -> tuple[Entity, ...]:
+    """The current title and employer, the listed entities, and what the bio names besides."""
+    listed = set(map(key_of, person.entities))
+    current = (Entity(Kind.ROLE, person.title), Entity(Kind.COMPANY, person.affiliation))
+    return (
+        *(entity for entity in current if entity.text.strip() and key_of(entity) not in listed),
+        *person.entities,
+        *(entity for entity in phrases(person.bio) if key_of(entity) not in listed),
+    )
+
+
+def distinct(entities: Iterable[Entity]) -> dict[str, Entity]:
+    """The first spelling of each entity, by its key."""
+    found: dict[str, Entity] = {}
+    for entity in entities:
+        found.setdefault(key_of(entity), entity)
+    return found
+
+
+def phrases(text: str) -> tuple[Entity, ...]:
+    """The skills and degrees that running text names, longest phrase first, marked as inferred."""
+    found, known = tokens(text), _phrases()
+    entities: dict[Entity, None] = {}
+    place = 0
+    while place < len(found):
+        for length in range(min(LONGEST_PHRASE, len(found) - place), 0, -1):
+            if entity := known.get(tuple(found[place : place + length])):
+                entities[entity] = None
+                break
+        place += length
+    return tuple(entities)
+
+
+@cache
+def _phrases() -> dict[tuple[str, ...], Entity]:
+    skills = {
+        tuple(tokens(spelling)): Entity(Kind.SKILL, line[0].lstrip("~"), inferred=True)
+        for line in vocabulary.lines("skill")
+        for spelling in line
+        if not spelling.startswith("~")
+    }
+    # Short degrees are everyday words ("me", "as", "be"), and a "PhD student" has no PhD yet.
+    degrees = {
+        tuple(tokens(spelling)): Entity(Kind.DEGREE, line[0], inferred=True)
+        for line in vocabulary.lines("degree")
+        for spelling in (f"{line[0]} in", f"{line[0]} from", *(s for s in line if " of " in s))
+    }
+    return skills | degrees

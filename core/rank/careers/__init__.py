@@ -1,0 +1,1 @@
+"""Careers, after LinkedVis: similar people, and the roles and companies they point to."""
