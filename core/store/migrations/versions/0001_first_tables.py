@@ -35,6 +35,13 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_events_at"), "events", ["at"], unique=False)
     op.create_table(
+        "pace",
+        sa.Column("platform", sa.Text(), nullable=False),
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("free_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("platform", "space", name=op.f("pk_pace")),
+    )
+    op.create_table(
         "accounts",
         sa.Column("key", sa.Integer(), nullable=False),
         sa.Column("platform", sa.Text(), nullable=False),
@@ -262,6 +269,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("code", name=op.f("pk_invitations")),
     )
     op.create_index(op.f("ix_invitations_person"), "invitations", ["person"], unique=False)
+    op.create_table(
+        "letters",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("account", sa.Integer(), nullable=False),
+        sa.Column("about", sa.Integer(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("bulk", sa.Boolean(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account"], ["accounts.key"], name=op.f("fk_letters_account"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_letters")),
+        sa.UniqueConstraint("kind", "about", "account", name=op.f("uq_letters_kind_about_account")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_letters_account"), "letters", ["account"], unique=False)
+    op.create_index(
+        op.f("ix_letters_state_bulk_due_at"), "letters", ["state", "bulk", "due_at"], unique=False
+    )
     op.create_table(
         "members",
         sa.Column("account", sa.Integer(), nullable=False),
