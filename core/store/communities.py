@@ -47,7 +47,10 @@ def touch(store: Transaction, key: int, changed: Iterable[int] = (), *, new_edit
     The counter's row lock puts revisions in commit order, which an auto-increment log would not.
     After a new edition every index is rebuilt, so the people need no stamp.
     """
-    counters = {"revision": communities.c.revision + 1, "edition": communities.c.edition + int(new_edition)}
+    counters: dict[str, Any] = {"revision": communities.c.revision + 1}
+    if new_edition:
+        # Not the next number: a restored backup would reach it again with other data, and trust old arrays.
+        counters["edition"] = secrets.randbits(31)
     moved = update(communities).where(communities.c.key == key).values(counters)
     revision: int = store.execute(moved.returning(communities.c.revision)).scalar_one()
     if keys := list(changed):

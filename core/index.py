@@ -1,0 +1,169 @@
+"""One community, ready to be ranked. An index never changes: `with_people` gives a patched copy."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from core.arrays import Mask, Rows, Vector, cells, fitted
+from core.bags import Bags
+from core.corpus import Corpus
+from core.directory import Directory
+from core.records import Community, Entity, Kind, Person, Talk
+from core.words.terms import terms
+
+if TYPE_CHECKING:
+    from core.rank.careers.network import Network
+
+# How much each kind of profile item, and a bookmarked talk's title, says about what someone cares for.
+INTEREST_WEIGHTS = {Kind.INTEREST: 1.0, Kind.SKILL: 0.3, Kind.AREA: 0.3, Kind.ROLE: 0.3}
+BOOKMARK_WEIGHT = 0.3
+
+
+class Listing(NamedTuple):
+    """A person as others may see and score them: the card with its owner's edits."""
+
+    person: Person
+    shown: bool | None = None  # the owner's own choice, if any
+    bookmarks: frozenset[int] = frozenset()
+    connections: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class Index:
+    community: Community
+    corpus: Corpus
+    talks: Mapping[int, Talk]
+    rows: Mapping[int, int]  # by person key; the corpus's rows come first
+    people: tuple[Person | None, ...]  # None once erased
+    attending: Mask
+    choices: Rows  # 1 asked to be shown, -1 to be hidden (or was erased), 0 neither
+    interests: Bags[str] = field(default_factory=Bags)
+    bookmarks: Bags[int] = field(default_factory=Bags)
+    connections: Bags[int] = field(default_factory=Bags)  # the features are rows
+
+    @classmethod
+    def build(
+        cls, community: Community, corpus: Corpus, talks: Mapping[int, Talk], listings: Mapping[int, Listing]
+    ) -> "Index":
+        rows = {key: row for row, key in enumerate(corpus.people.tolist())}
+        nobody = cls(
+            community,
+            corpus,
+            talks,
+            rows,
+            (None,) * len(rows),
+            np.zeros(len(rows), bool),
+            np.full(len(rows), -1),
+        )
+        return nobody.with_people(community, listings)
+
+    def with_people(self, community: Community, changed: Mapping[int, Listing | None]) -> "Index":
+        newcomers = [key for key in changed if key not in self.rows]
+        rows = self.rows
+        if newcomers:
+            rows = {**rows, **{key: row for row, key in enumerate(newcomers, len(rows))}}
+        size = len(rows)
+        people = [*self.people, *[None] * len(newcomers)]
+        attending, choices = fitted(self.attending, size).copy(), fitted(self.choices, size).copy()
+        interests: dict[int, Mapping[str, float]] = {}
+        bookmarks: dict[int, Mapping[int, float]] = {}
+        connections: dict[int, Mapping[int, float]] = {}
+        for key, listing in changed.items():
+            row = rows[key]
+            person, shown, marked, linked = listing or (None, False, frozenset[int](), frozenset[int]())
+            people[row] = person
+            attending[row] = person is not None and person.attending
+            choices[row] = 0 if shown is None else 1 if shown else -1
+            entities = person.entities if person else ()
+            interests[row] = self.interest_bag(entities, marked) if entities or marked else {}
+            bookmarks[row] = dict.fromkeys(marked, 1)
+            connections[row] = {rows[other]: 1 for other in linked if other in rows}
+        patched = replace(
+            self,
+            community=community,
+            rows=rows,
+            people=tuple(people),
+            attending=attending,
+            choices=choices,
+            interests=self.interests.with_rows(interests, size),
+            bookmarks=self.bookmarks.with_rows(bookmarks, size),
+            connections=self.connections.with_rows(connections, size),
+        )
+        # What was built on demand is carried over, where `cached_property` keeps it.
+        built, cards = vars(self), {key: people[rows[key]] for key in changed}
+        if "careers" in built:
+            vars(patched)["careers"] = self.careers.with_people(cards)
+        if "directory" in built:
+            vars(patched)["directory"] = self.directory.with_people(cards.values())
+        return patched
+
+    def interest_bag(
+        self,
+        entities: Iterable[Entity],
+        bookmarks: Iterable[int],
+        weights: Mapping[Entity, float] | None = None,
+    ) -> dict[str, float]:
+        texts = [(e.text, INTEREST_WEIGHTS.get(e.kind, 0) * (weights or {}).get(e, 1)) for e in entities]
+        texts += [(self.talks[key].title, BOOKMARK_WEIGHT) for key in sorted(bookmarks) if key in self.talks]
+        bag: Counter[str] = Counter()
+        for text, weight in texts:
+            if weight:
+                bag.update(dict.fromkeys(terms(text), weight))
+        return dict(bag)
+
+    @cached_property
+    def careers(self) -> "Network":
+        from core.rank.careers.network import Network
+
+        return Network.build({person.key: person for person in self.people if person})
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory().with_people(self.people)
+
+    @cached_property
+    def keys(self) -> Rows:
+        return np.fromiter(self.rows, np.int64, len(self.rows))
+
+    @cached_property
+    def visible(self) -> Mask:
+        return self.choices >= int(self.community.opt_in)
+
+    @cached_property
+    def hidden(self) -> frozenset[int]:
+        return frozenset(self.keys[~self.visible].tolist())
+
+    @cached_property
+    def interest_idf(self) -> Vector:
+        return np.log((1 + self.attending.sum()) / (1 + self.interests.frequency)).clip(0) + 0.1
+
+    @cached_property
+    def interest_lengths(self) -> Vector:
+        return np.asarray(np.sqrt(self.interests.counts.power(2) @ self.interest_idf**2))
+
+    @cached_property
+    def degrees(self) -> Vector:
+        """Each person's summed ties; a connection counts as one fresh paper by two."""
+        return fitted(self.corpus.tie_totals, len(self.people)) + np.diff(self.connections.counts.indptr)
+
+    def person(self, key: int) -> Person | None:
+        """Hidden or not: what a user may see goes through `Turn.person`."""
+        return self.people[self.rows[key]] if key in self.rows else None
+
+    def rows_of(self, keys: Iterable[int]) -> Rows:
+        return np.array(sorted(self.rows[key] for key in keys if key in self.rows), np.intp)
+
+    def nameable(self, unseen: frozenset[int]) -> Mask:
+        mask = self.visible.copy()
+        mask[self.rows_of(unseen - self.hidden)] = False
+        return mask
+
+    def works_of(self, key: int | None, kind: int) -> list[int]:
+        return self.corpus.works_of(self.rows[key], kind) if key in self.rows else []
+
+    def speakers(self, talk: int) -> list[int]:
+        return list(self.keys[cells(self.corpus.authors, self.corpus.talk_rows[talk])[0]].tolist())

@@ -1,0 +1,1 @@
+"""Turning titles, abstracts and interests into terms."""
