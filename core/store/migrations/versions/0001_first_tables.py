@@ -260,6 +260,32 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_contacts_account"), "contacts", ["account"], unique=False)
     op.create_table(
+        "disowned",
+        sa.Column("person", sa.Integer(), nullable=False),
+        sa.Column("paper", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["paper"], ["papers.key"], name=op.f("fk_disowned_paper"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["person"], ["people.key"], name=op.f("fk_disowned_person"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("person", "paper", name=op.f("pk_disowned")),
+    )
+    op.create_index(op.f("ix_disowned_paper"), "disowned", ["paper"], unique=False)
+    op.create_index(op.f("ix_disowned_person"), "disowned", ["person"], unique=False)
+    op.create_table(
+        "downloads",
+        sa.Column("person", sa.Integer(), nullable=False),
+        sa.Column("orcid", sa.Text(), nullable=False),
+        sa.Column("query", sa.Text(), nullable=False),
+        sa.Column("cursor", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["person"], ["people.key"], name=op.f("fk_downloads_person"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("person", name=op.f("pk_downloads")),
+    )
+    op.create_index(op.f("ix_downloads_person"), "downloads", ["person"], unique=False)
+    op.create_table(
         "invitations",
         sa.Column("code", sa.Text(), nullable=False),
         sa.Column("person", sa.Integer(), nullable=False),
@@ -316,6 +342,57 @@ def upgrade() -> None:
     op.create_index(op.f("ix_members_community"), "members", ["community"], unique=False)
     op.create_index(op.f("ix_members_person"), "members", ["person"], unique=False)
     op.create_table(
+        "merges",
+        sa.Column("person", sa.Integer(), nullable=False),
+        sa.Column("former", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("parts", sa.Text(), nullable=True),
+        sa.Column("bookmarks", sa.Text(), nullable=True),
+        sa.Column("connections", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["person"], ["people.key"], name=op.f("fk_merges_person"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("former", name=op.f("pk_merges")),
+    )
+    op.create_index(op.f("ix_merges_person"), "merges", ["person"], unique=False)
+    op.create_table(
+        "previews",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("account", sa.Integer(), nullable=False),
+        sa.Column("community", sa.Integer(), nullable=False),
+        sa.Column("batch", sa.LargeBinary(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account"], ["accounts.key"], name=op.f("fk_previews_account"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["community"], ["communities.key"], name=op.f("fk_previews_community"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_previews")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_previews_account"), "previews", ["account"], unique=False)
+    op.create_index(op.f("ix_previews_community"), "previews", ["community"], unique=False)
+    op.create_table(
+        "records",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("person", sa.Integer(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("ref", sa.Text(), nullable=False),
+        sa.Column("trust", sa.Integer(), nullable=False),
+        sa.Column("card", sa.Text(), nullable=False),
+        sa.Column("listed", sa.Boolean(), nullable=False),
+        sa.Column("papers", sa.Text(), nullable=True),
+        sa.Column("talks", sa.Text(), nullable=True),
+        sa.Column("part", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person"], ["people.key"], name=op.f("fk_records_person"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_records")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_records_person"), "records", ["person"], unique=False)
+    op.create_table(
         "speakers",
         sa.Column("talk", sa.Integer(), nullable=False),
         sa.Column("person", sa.Integer(), nullable=False),
@@ -328,3 +405,13 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_speakers_person"), "speakers", ["person"], unique=False)
     op.create_index(op.f("ix_speakers_talk"), "speakers", ["talk"], unique=False)
+    op.create_table(
+        "talk_origins",
+        sa.Column("talk", sa.Integer(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["talk"], ["talks.key"], name=op.f("fk_talk_origins_talk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("talk", name=op.f("pk_talk_origins")),
+    )
+    op.create_index(op.f("ix_talk_origins_talk"), "talk_origins", ["talk"], unique=False)

@@ -1,0 +1,1 @@
+"""Deciding who is who across imported files, and telling the organizer. Nothing here writes."""

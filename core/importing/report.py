@@ -1,0 +1,97 @@
+"""What an import did, in numbers for scripts and in sentences for an organizer."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from core.readers.batch import Column
+
+FEW = 5  # names in one sentence
+
+
+class Doubt(NamedTuple):
+    """Two people who may be one. Each is described so that the organizer can tell."""
+
+    first_id: str
+    first: str
+    second_id: str
+    second: str
+
+
+@dataclass(slots=True)
+class Report:
+    """`people`, `papers` and `talks` count what the file holds, so a repeat gives the same figures."""
+
+    format: str
+    people: int = 0
+    papers: int = 0
+    talks: int = 0
+    bookmarks: int = 0
+    connections: int = 0
+    problems: list[str] = field(default_factory=list)
+    changed: bool = False
+    added: int = 0
+    updated: int = 0
+    dropped: list[str] = field(default_factory=list)
+    dropped_talks: int = 0
+    not_named: int = 0  # attendees from other lists, who stay
+    left_out: Counter[str] = field(default_factory=Counter)
+    columns: tuple[Column, ...] = ()
+    joined: list[str] = field(default_factory=list)
+    doubtful: list[Doubt] = field(default_factory=list)
+    no_signal: list[str] = field(default_factory=list)
+
+    def summary(self) -> str:
+        held = [
+            counted(self.people, "person", "people"),
+            counted(self.papers, "paper"),
+            counted(self.talks, "talk"),
+            counted(self.bookmarks, "bookmark"),
+            counted(self.connections, "connection"),
+        ]
+        contents = ", ".join(each for each in held if not each.startswith("0 ")) or "Nobody"
+        if not self.changed:
+            return f"{contents}; nothing new."
+        changes = [f"{n:,} {word}" for n, word in ((self.added, "new"), (self.updated, "updated")) if n]
+        return f"{contents}. People: {', '.join(changes)}." if changes else f"{contents}."
+
+    def details(self, few: int = FEW) -> list[str]:
+        used = [
+            header if header.casefold() == read_as else f"{header} (as {read_as.replace('_', ' ')})"
+            for header, read_as in self.columns
+            if read_as
+        ]
+        ignored = list(dict.fromkeys(header for header, read_as in self.columns if header and not read_as))
+        left_out = [f"{number:,} {reason}" for reason, number in self.left_out.most_common() if number]
+        doubts = [f"{each.first} and {each.second}" for each in self.doubtful]
+        lines = [
+            used and f"Columns used: {', '.join(used)}.",
+            ignored and f"Columns ignored, and not stored: {_some(ignored, 3 * few)}.",
+            left_out and f"Left out: {', '.join(left_out)}.",
+            self.dropped and f"No longer attending ({len(self.dropped):,}): {_some(self.dropped, few)}.",
+            self.dropped_talks and f"No longer on the programme: {counted(self.dropped_talks, 'talk')}.",
+            self.not_named
+            and f"Read as a further list: {counted(self.not_named, 'attendee')} from other lists still attend.",
+            self.joined
+            and f"Joined by name with a record from another file ({len(self.joined):,}): "
+            f"{_some(self.joined, few)}. Split any that are two people.",
+            doubts
+            and f"Possibly the same person, kept apart until you merge them ({len(doubts):,}): "
+            f"{_some(doubts, few, '; ')}.",
+            self.no_signal
+            and f"Nothing to match on yet ({len(self.no_signal):,}): {_some(self.no_signal, few)}. "
+            "They have no papers, talks, interests, title or bio; Kith asks them when they first write.",
+            *self.problems[: 2 * few],
+            self.problems[2 * few :] and f"And {counted(len(self.problems) - 2 * few, 'more problem')}.",
+        ]
+        return [line for line in lines if isinstance(line, str)]
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def _some(items: Sequence[str], few: int, separator: str = ", ") -> str:
+    rest = f" and {len(items) - few:,} more" if len(items) > few else ""
+    return separator.join(items[:few]) + rest

@@ -1,0 +1,245 @@
+"""Stores what files say about people, and keeps each card equal to its records."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Table, bindparam, delete, insert, select, update
+
+from core.errors import KithError
+from core.importing.matching import Matcher, Someone
+from core.importing.records import TEXT_FIELDS, Record, Trust, card_of, id_of, overlay, records_of
+from core.importing.report import Report
+from core.readers import names
+from core.readers.batch import Batch, is_given
+from core.records import Community, Person
+from core.store import erasures
+from core.store.db import Transaction
+from core.store.tables.community import people
+from core.store.tables.importing import previews, records
+
+_CARD = (*TEXT_FIELDS, "entities")
+_RECORD = ("origin", "ref", "trust", "card", "listed", "papers", "talks", "part", "person", "revision")
+_TRUSTS = list(Trust)
+
+
+def load(store: Transaction, which: ColumnElement[bool]) -> list[Someone]:
+    """The people who meet a condition, with their records. A card that no file made stands as its own."""
+    alive = which & people.c.id.is_not(None)
+    heads = store.execute(
+        select(people.c.key, people.c.id, people.c.self_listed).where(alive).order_by("key")
+    )
+    found = {key: Someone([], key, identifier, self_listed) for key, identifier, self_listed in heads}
+    columns = (records.c[name] for name in (*_RECORD, "key"))
+    for origin, ref, trust, *rest in store.execute(
+        select(*columns).join(people).where(alive).order_by(records.c.key)
+    ):
+        record = Record(origin, ref, _TRUSTS[trust], *rest)
+        found[record.person].records.append(record)
+    for row in store.execute(select(people).where(alive, people.c.key.not_in(select(records.c.person)))):
+        card = Person("", **{name: getattr(row, name) for name in _CARD})
+        own = Record("member", row.id, Trust.MEMBER, card, row.listed, part=row.id, person=row.key)
+        found[row.key].records.append(own)
+    return list(found.values())
+
+
+def save(store: Transaction, community: int, changed: Sequence[Someone]) -> None:
+    """Write these people's records and cards. What the owner set (edits, shown, self_listed) stays."""
+    new, old = [each for each in changed if not each.key], [each for each in changed if each.key]
+    for someone in changed:
+        someone.id = id_of(someone.records, someone.id)
+
+    def columns(someone: Someone) -> dict[str, Any]:
+        card = card_of(someone.records, someone.id)
+        return {"id": someone.id, "listed": someone.listed} | {name: getattr(card, name) for name in _CARD}
+
+    update_rows(store, people, {someone.key: columns(someone) for someone in old})
+    keys = insert_rows(store, people, community, [columns(someone) for someone in new])
+    for someone in new:
+        someone.key = keys[someone.id]
+    for someone in changed:
+        for record in someone.records:
+            record.person = someone.key
+    if old:
+        gone = delete(records).where(records.c.person == bindparam("owner"))
+        store.execute(gone, [{"owner": someone.key} for someone in old])
+    if rows := [{name: getattr(r, name) for name in _RECORD} for each in changed for r in each.records]:
+        store.execute(insert(records), rows)
+
+
+def insert_rows(
+    store: Transaction, table: Table, community: int, rows: Sequence[Mapping[str, Any]]
+) -> dict[str, int]:
+    """Insert in bulk, and give the key of every id in the community."""
+    if rows:
+        store.execute(insert(table), [{"community": community, **row} for row in rows])
+    ids = select(table.c.id, table.c.key).where(table.c.community == community)
+    return {row.id: row.key for row in store.execute(ids)}
+
+
+def update_rows(store: Transaction, table: Table, rows: Mapping[int, Mapping[str, Any]]) -> None:
+    if rows:
+        by_key = update(table).where(table.c.key == bindparam("which"))
+        store.execute(by_key, [{"which": key, **row} for key, row in rows.items()])
+
+
+def remember_erased(store: Transaction, community: Community, person: int) -> None:
+    """Call before erasing someone: every record of theirs must stay away, not only the one on the card."""
+    for someone in load(store, people.c.key == person):
+        for record in someone.records:
+            erasures.remember(store, community, replace(record.card, id=record.part))
+            erasures.remember(store, community, Person(record.ref, names.key(record.card.name)))
+            if record.card.email:
+                erasures.remember(store, community, Person(_had_address(record), ""))
+    store.execute(delete(previews).where(previews.c.community == community.key))  # they may be in one
+
+
+def _had_address(record: Record) -> str:
+    return f"had an address:{names.key(record.card.name)}"
+
+
+class PeopleImport:
+    """Takes in the people of several files, then matches and writes them together."""
+
+    def __init__(self, store: Transaction, community: Community) -> None:
+        self.store, self.community = store, community
+        self.everyone = load(store, people.c.community == community.key)
+        self.stored = {(r.origin, r.ref): r for someone in self.everyone for r in someone.records}
+        self.holder: dict[tuple[str, str], Someone] = {}
+        self.joined: set[Record] = set()
+        self._erased = erasures.held(store, community)
+        self._refs = {record.ref for record in self.stored.values()}
+        self._named: dict[tuple[str, str], Record] = {}
+        self._reports: dict[tuple[str, str], Report] = {}
+        self._editions: dict[str, Report] = {}
+        self._cancelled: dict[tuple[str, str], Report] = {}
+
+    def take(self, batch: Batch, origin: str, report: Report) -> list[tuple[str, str]]:
+        """Gives the places, in `holder`, of the people whom the file names."""
+        places = []
+        arriving = records_of(batch, origin)
+        if batch.roster:
+            self._refuse_reused_ids(arriving.values())
+            self._editions[origin] = report
+            self._cancelled |= {(origin.partition("#")[0], ref): report for ref in batch.cancelled}
+        for ref, record in arriving.items():
+            if self._erased and ref not in self._refs and self._is_erased(record):
+                report.left_out["erased at their own request"] += 1
+                continue
+            place = (origin, ref)
+            if earlier := self._named.get(place):
+                _continue(record, earlier)
+            self._named[place], self._reports[place] = record, report
+            places.append(place)
+        report.people = len(places)
+        return places
+
+    def write(self) -> None:
+        arriving, touched = self._update_stored()
+        leaving = self._leaving()
+        before = {someone: someone.listed for someone in self.everyone}
+        matcher = Matcher(self.everyone, leaving, lambda each: self._was_erased("id", each))
+        matcher.place(arriving)
+        self.everyone, self.joined = matcher.everyone, set(matcher.joined)
+        for record in leaving:
+            record.listed = False
+        causes = touched | leaving | {record: self._reports[record.origin, record.ref] for record in arriving}
+        changed = [someone for someone in self.everyone if any(r in causes for r in someone.records)]
+        for someone in changed:
+            reports = [causes[record] for record in someone.records if record in causes]
+            for report in {id(report): report for report in reports}.values():
+                report.changed = True
+                if before.get(someone) and not someone.listed:
+                    report.dropped.append(card_of(someone.records, someone.id).name)
+                elif someone.key:
+                    report.updated += 1
+                else:
+                    report.added += 1
+            _drop_superseded(someone, leaving)
+        save(self.store, self.community.key, changed)
+        self.holder = {(r.origin, r.ref): someone for someone in self.everyone for r in someone.records}
+
+    def _update_stored(self) -> tuple[list[Record], dict[Record, Report]]:
+        """Gives the records that are new, and the stored ones that changed."""
+        arriving, touched = [], {}
+        for place, record in self._named.items():
+            record.revision = self.community.revision
+            record.listed &= (record.family, record.ref) not in self._cancelled
+            old = self.stored.get(place)
+            if old is None:
+                arriving.append(record)
+                continue
+            if record.origin not in self._editions:
+                _continue(record, old)
+            if record.card != old.card:
+                old.revision = record.revision
+            state = (record.card, record.trust, record.listed, record.papers, record.talks)
+            if state != (old.card, old.trust, old.listed, old.papers, old.talks):
+                old.card, old.trust, old.listed, old.papers, old.talks = state
+                touched[old] = self._reports[place]
+        return arriving, touched
+
+    def _leaving(self) -> dict[Record, Report]:
+        return {
+            record: report
+            for place, record in self.stored.items()
+            if record.listed and place not in self._named
+            if (
+                report := self._editions.get(record.origin)
+                or self._cancelled.get((record.family, record.ref))
+            )
+        }
+
+    def _was_erased(self, field: str, value: str) -> bool:
+        return bool(self._erased and value) and erasures.digest(self.community, field, value) in self._erased
+
+    def _is_erased(self, record: Record) -> bool:
+        card = record.card
+        proofs = {"id": record.ref, "email": card.email, "orcid": card.orcid, "slack_id": card.slack_id}
+        if any(self._was_erased(field, value) for field, value in proofs.items()):
+            return True
+        # A namesake gets in only with an id, or an address, that tells the two apart.
+        if is_given(record.ref) or (card.email and self._was_erased("id", _had_address(record))):
+            return False
+        return self._was_erased("name", card.name) or self._was_erased("name", names.key(card.name))
+
+    def _refuse_reused_ids(self, arriving: Iterable[Record]) -> None:
+        """Two sheets that each number their rows from 1 would otherwise swap people's cards and accounts."""
+        known = {r.ref: r.card for r in self.stored.values() if r.trust is Trust.LIST}
+        known |= {r.ref: r.card for r in self._named.values() if r.trust is Trust.LIST}
+        pairs = [(r, known[r.ref]) for r in arriving if is_given(r.ref) and r.ref in known]
+        strangers = [
+            (record, old)
+            for record, old in pairs
+            if not (old.email and old.email == record.card.email)
+            and set(names.words(old.name)).isdisjoint(names.words(record.card.name))
+        ]
+        if len(strangers) > max(1, len(pairs) / 2):
+            record, old = strangers[0]
+            raise KithError(
+                f"This list's ids already belong to other people: {record.ref} is {old.name}, not "
+                f"{record.card.name}. If they are only row numbers, remove that column or ignore it "
+                "(--column id=)."
+            )
+
+
+def _continue(record: Record, earlier: Record) -> None:
+    """Files of works add to each other, and a mere mention takes nothing from a profile."""
+    if record.trust is Trust.MENTION and record.card != earlier.card:
+        cards = [record.card, earlier.card]
+        record.card = overlay(cards if earlier.trust is Trust.MENTION else cards[::-1])
+    record.trust = min(record.trust, earlier.trust)
+    if record.papers != earlier.papers:
+        record.papers = tuple(sorted({*record.papers, *earlier.papers}))
+    if record.talks != earlier.talks:
+        record.talks = tuple(sorted({*record.talks, *earlier.talks}))
+
+
+def _drop_superseded(someone: Someone, leaving: Mapping[Record, Report]) -> None:
+    """A row whose name or address was corrected takes the old row's place, and its id."""
+    for old in [record for record in someone.records if record in leaving]:
+        for new in someone.records:
+            if new.origin == old.origin and not new.person and not is_given(old.ref):
+                new.part = new.part if is_given(new.ref) else old.part
+                someone.records.remove(old)
+                break
