@@ -35,6 +35,12 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_events_at"), "events", ["at"], unique=False)
     op.create_table(
+        "onet",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_onet")),
+    )
+    op.create_table(
         "pace",
         sa.Column("platform", sa.Text(), nullable=False),
         sa.Column("space", sa.Text(), nullable=False),

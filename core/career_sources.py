@@ -1,0 +1,49 @@
+"""Loads what career advice draws on, and keeps it until the stored data changes."""
+
+from collections import OrderedDict
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from core.onet.reference import Onet
+from core.rank.careers.sources import Contacts, Sources
+from core.store import contacts, onet
+from core.store.db import Transaction
+
+if TYPE_CHECKING:
+    from core.index import Index
+
+KEPT_ACCOUNTS = 32  # 5,000 connections take about 10 MB
+
+
+class CareerSources:
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._digest: str | None = None
+        self._onet: Onet | None = None
+        self._contacts: OrderedDict[int, tuple[int, Contacts]] = OrderedDict()
+
+    def of(
+        self, store: Transaction, index: "Index | None", account: int | None, contacts_revision: int
+    ) -> Sources:
+        community = index.careers if index else None
+        with self._lock:
+            if (digest := onet.digest(store)) != self._digest:
+                self._digest, self._onet = digest, onet.load(store)
+                self._contacts.clear()  # their skills were inferred from the last release
+            if account is None or not contacts_revision:
+                return Sources(community, None, self._onet)
+            return Sources(community, self._contacts_of(store, account, contacts_revision), self._onet)
+
+    def forget(self, account: int) -> None:
+        """After a deletion, or a turn that was rolled back: its revision number will be used again."""
+        with self._lock:
+            self._contacts.pop(account, None)
+
+    def _contacts_of(self, store: Transaction, account: int, revision: int) -> Contacts:
+        kept = self._contacts.pop(account, None)
+        if kept is None or kept[0] != revision:
+            kept = revision, Contacts.build(contacts.of(store, account), self._onet)
+        self._contacts[account] = kept
+        if len(self._contacts) > KEPT_ACCOUNTS:
+            self._contacts.popitem(last=False)
+        return kept[1]

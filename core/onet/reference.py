@@ -1,0 +1,142 @@
+"""O*NET made ready for ranking. It is built once, on import, and stored in a form that loads quickly."""
+
+import io
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+from scipy import sparse
+
+from core.entities.resolve import is_placeholder, resolve
+from core.onet.read import Listing, Release
+from core.onet.titles import Titles
+from core.records import Entity, Kind
+
+FAINTEST_MATCH = 0.1
+FAIR_MATCH = 0.2  # enough to draw conclusions from
+MOST_INFERRED = 30
+VENDOR_PRODUCTS = 5  # a first word that this many technologies share is their maker's name
+
+
+class Occupation(NamedTuple):
+    code: str
+    title: str
+    description: str
+    zone: int
+    related: list[int]  # places in the list of occupations, nearest first
+    in_demand: list[str]  # the technologies that its job postings often ask for
+
+
+class Match(NamedTuple):
+    place: int
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Onet:
+    release: str
+    occupations: Sequence[Occupation]
+    titles: Titles
+    technologies: dict[str, tuple[list[int], list[int]]]  # by resolved name: used in, and in demand in
+
+    @classmethod
+    def build(cls, release: Release) -> "Onet":
+        places = {listing.code: place for place, listing in enumerate(release.listings)}
+        occupations = [
+            Occupation(
+                listing.code,
+                listing.title,
+                listing.description,
+                listing.zone,
+                [places[code] for code in listing.related if code in places],
+                list(
+                    dict.fromkeys(
+                        resolve(Kind.SKILL, t.name).label for t in listing.technologies if t.in_demand
+                    )
+                ),
+            )
+            for listing in release.listings
+        ]
+        return cls(release.name, occupations, Titles.build(release.listings), _technologies(release.listings))
+
+    def to_bytes(self) -> bytes:
+        occupations = [tuple(occupation) for occupation in self.occupations]
+        words = (self.release, occupations, list(self.titles.features), self.titles.listed, self.technologies)
+        matrix, packed = self.titles.centroids, io.BytesIO()
+        text = np.frombuffer(orjson.dumps(words), np.uint8)
+        np.savez(packed, text=text, data=matrix.data, indices=matrix.indices, indptr=matrix.indptr)
+        return packed.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Onet":
+        with np.load(io.BytesIO(data)) as arrays:
+            release, occupations, features, listed, technologies = orjson.loads(arrays["text"].tobytes())
+            cells = (arrays["data"], arrays["indices"], arrays["indptr"])
+        centroids = sparse.csr_array(cells, (len(features), len(occupations)))
+        titles = Titles({feature: row for row, feature in enumerate(features)}, centroids, listed)
+        return cls(release, [Occupation(*row) for row in occupations], titles, technologies)
+
+    def matches(self, title: str, count: int = 1) -> list[Match]:
+        """The occupations that a job title most likely means, best first; none if it is like none."""
+        if is_placeholder(title):
+            return []
+        scores = self.titles.match(title)
+        likely = np.flatnonzero(scores >= FAINTEST_MATCH)
+        best = likely[np.argsort(-scores[likely], kind="stable")[:count]]
+        return [Match(place, float(scores[place])) for place in best.tolist()]
+
+    def technology(self, skill: str) -> tuple[list[int], list[int]] | None:
+        """The occupations that use it, and those in which it is in demand."""
+        return self.technologies.get(resolve(Kind.SKILL, skill).name)
+
+    def inferred_skills(self, title: str) -> tuple[Entity, ...]:
+        """What job postings often ask of people with this title, the most widely used first."""
+        return next(
+            (self._skills[match.place] for match in self.matches(title) if match.score >= FAIR_MATCH), ()
+        )
+
+    @cached_property
+    def zones(self) -> NDArray[np.int64]:
+        return np.array([occupation.zone for occupation in self.occupations])
+
+    @cached_property
+    def _skills(self) -> list[tuple[Entity, ...]]:
+        demand = Counter(name for occupation in self.occupations for name in occupation.in_demand)
+        entities = {name: Entity(Kind.SKILL, name, inferred=True) for name in demand}
+        # Office software is asked of everyone, and so says nothing.
+        telling = {name for name, count in demand.items() if count <= max(len(self.occupations) / 12, 5)}
+        return [
+            tuple(
+                entities[n]
+                for n in sorted(telling & {*o.in_demand}, key=lambda n: (-demand[n], n))[:MOST_INFERRED]
+            )
+            for o in self.occupations
+        ]
+
+
+def _technologies(listings: Sequence[Listing]) -> dict[str, tuple[list[int], list[int]]]:
+    found: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    hot: set[str] = set()
+    for place, listing in enumerate(listings):
+        for technology in listing.technologies:
+            used, in_demand = found[resolve(Kind.SKILL, technology.name).name]
+            used.append(place)
+            if technology.in_demand:
+                in_demand.append(place)
+            if technology.hot or technology.in_demand:
+                hot.add(technology.name)
+    vendors = Counter(name.split()[0] for name in found if name)
+    for name in sorted(hot):
+        # People write "Acrobat" for "Adobe Acrobat", and "UML" for "Unified modeling language UML".
+        first, *rest = name.removesuffix(" software").split()
+        short = (
+            rest[-1:] if rest and rest[-1].isupper() else rest * (vendors[first.lower()] >= VENDOR_PRODUCTS)
+        )
+        if short:
+            found.setdefault(resolve(Kind.SKILL, " ".join(short)).name, found[resolve(Kind.SKILL, name).name])
+    return dict(found)

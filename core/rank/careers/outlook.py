@@ -1,0 +1,201 @@
+"""One asker's view of every source, merged into lists of similar people, roles and companies."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.query import Query, Subject, Suggestion
+from core.rank.careers import occupations
+from core.rank.careers.items import Item, Items, items_of
+from core.rank.careers.network import target_key
+from core.rank.careers.panel import Panel
+from core.rank.careers.similarity import Likeness, Vector
+from core.rank.careers.sources import Sources
+from core.records import Edits, Kind
+
+Listing = Literal["roles", "companies"]
+KINDS: Mapping[Listing, Kind] = {"roles": Kind.ROLE, "companies": Kind.COMPANY}
+SUBJECTS: Mapping[Kind, Literal["role", "company"]] = {Kind.ROLE: "role", Kind.COMPANY: "company"}
+# The summed similarity of the 20 nearest careers at which a network is trusted wholly, and O*NET not at all.
+FULL_SUPPORT = 2.0
+MOST_FOR_CONTACTS = 0.6  # one title each is never a whole career, so O*NET always keeps a say beside them
+
+
+class Outlook:
+    """What does not depend on the profile is worked out once, so trying many what-ifs is cheap."""
+
+    def __init__(self, sources: Sources, query: Query, model: str = "default") -> None:
+        self.sources, self.query, self.model = sources, query, model
+        self.panels: list[Panel] = []
+        if sources.community and sources.community.rows:
+            left_out = query.unseen if query.person is None else query.unseen | {query.person}
+            self.panels.append(Panel(sources.community, "person", left_out, query.steering.person_weights))
+        if sources.contacts and sources.contacts.network.rows:
+            self.panels.append(Panel(sources.contacts.network, "contact", (), query.steering.contact_weights))
+
+    def prospects(self, what_if: Edits | None = None) -> "Prospects":
+        """For the asker's profile under their own what-if, or under another one."""
+        if what_if is None:
+            return Prospects(self, self.query)
+        return Prospects(self, replace(self.query, steering=replace(self.query.steering, what_if=what_if)))
+
+    def name(self, kind: Kind, key: int) -> str | None:
+        """As it is most often spelled; None if nobody who counts holds it and O*NET does not list it."""
+        spellings = sum((panel.spellings(kind, key) for panel in self.panels), Counter[str]())
+        if spellings:
+            return min(spellings, key=lambda text: (-spellings[text], text.isupper() or text.islower(), text))
+        onet = self.sources.onet
+        place = occupations.keys(onet).get(key) if onet else None
+        return onet.occupations[place].title if onet and place is not None else None
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """One source's scores, scaled so that its best candidate has the source's share of trust."""
+
+    keys: NDArray[np.int64]
+    scores: Vector
+    panel: Panel | None  # None for O*NET
+
+
+@dataclass(frozen=True)
+class Ranking:
+    kind: Kind
+    keys: NDArray[np.int64]  # every candidate, best first
+    ballots: tuple[Ballot, ...]
+
+    def rank(self, key: int) -> int | None:
+        found = np.flatnonzero(self.keys == key)
+        return int(found[0]) + 1 if len(found) else None
+
+    def votes(self, key: int) -> Iterator[tuple[Panel | None, float]]:
+        for ballot in self.ballots:
+            if score := float(ballot.scores[ballot.keys == key].sum()):
+                yield ballot.panel, score
+
+
+class Prospects:
+    def __init__(self, outlook: Outlook, query: Query) -> None:
+        self.outlook, self.query, self.items = outlook, query, items_of(query)
+        self._asked = {panel: self._as_asked_of(panel) for panel in outlook.panels}
+        self.likeness: Mapping[Panel, Likeness] = {
+            panel: panel.likeness(items, outlook.model) for panel, items in self._asked.items()
+        }
+        self._rankings: dict[Kind, Ranking] = {}
+
+    def similar(self, count: int) -> list[Suggestion]:
+        """The most similar people and contacts. Their names are the caller's to fill in."""
+        found = []
+        for panel, likeness in self.likeness.items():
+            order = _best_first(panel.network.keys, likeness.people)[: count + len(self.query.dismissed)]
+            for row in order.tolist():
+                subject = Subject(panel.members, int(panel.network.keys[row]))
+                if subject not in self.query.dismissed:
+                    found.append(Suggestion(subject, "", self.labelled(likeness.by_item(np.array([row])))))
+        return sorted(found, key=lambda suggestion: -np.float32(suggestion.score))[:count]
+
+    def suggestions(self, kind: Kind, count: int) -> tuple[Suggestion, ...]:
+        return tuple(self.suggestion(kind, key) for key in self.ranking(kind).keys[:count].tolist())
+
+    def suggestion(self, kind: Kind, key: int) -> Suggestion:
+        """The score is split among the profile items as the similarity of the target's holders is."""
+        parts = np.zeros(len(self.items))
+        for panel, score in self.ranking(kind).votes(key):
+            shares = self.likeness[panel].by_item(panel.holders(kind, key)) if panel else self.onet_parts(key)
+            parts += score * shares / shares.sum()
+        return Suggestion(
+            Subject(SUBJECTS[kind], key), self.outlook.name(kind, key) or "", self.labelled(parts)
+        )
+
+    def ranking(self, kind: Kind) -> Ranking:
+        if kind not in self._rankings:
+            ballots = tuple(self._ballots(kind))
+            keys, places = np.unique(np.concatenate([[], *(b.keys for b in ballots)]), return_inverse=True)
+            scores = np.bincount(places, np.concatenate([[], *(b.scores for b in ballots)]))
+            self._rankings[kind] = Ranking(kind, keys[_best_first(keys, scores)].astype(np.int64), ballots)
+        return self._rankings[kind]
+
+    def labelled(self, parts: Vector) -> dict[str, float]:
+        """By profile item, largest first."""
+        named: dict[str, float] = {}
+        for item, part in zip(self.items, parts.tolist(), strict=True):
+            if part > 0:
+                named[item.label] = named.get(item.label, 0) + part
+        return dict(sorted(named.items(), key=lambda pair: -np.float32(pair[1])))
+
+    def onet_parts(self, key: int) -> Vector:
+        onet = self.outlook.sources.onet
+        place = occupations.keys(onet).get(key) if onet else None
+        return np.zeros(len(self.items)) if place is None or self._fit is None else self._fit.parts[:, place]
+
+    def own(self, kind: Kind) -> set[int]:
+        """What the asker holds, really or in the what-if. Nor is their own school news as an employer."""
+        schools = kind is Kind.COMPANY and self.outlook.model == "default"
+        return {
+            target_key(kind, entity.text)
+            for entity in (*self.query.profile, *self.query.imagined)
+            if entity.kind is kind or (schools and entity.kind is Kind.SCHOOL)
+        }
+
+    def _ballots(self, kind: Kind) -> Iterator[Ballot]:
+        barred = [*self.own(kind), *(s.key for s in self.query.dismissed if s.kind == SUBJECTS[kind])]
+        model, onet = self.outlook.model, self.outlook.sources.onet
+
+        def ballot(keys: NDArray[np.int64], scores: Vector, trust: float, panel: Panel | None) -> Ballot:
+            open_to = (scores > 0) & ~np.isin(keys, barred)
+            scale = trust / scores[open_to].max() if model == "default" and open_to.any() else 1
+            return Ballot(keys[open_to], scores[open_to] * scale, panel)
+
+        doubt = 1.0
+        for panel, likeness in self.likeness.items():
+            scores = panel.scores(self._asked[panel], likeness, kind, model)
+            trust = _trust(panel, likeness.people, kind)
+            cast = ballot(panel.network.targets[kind].keys, scores, trust, panel)
+            doubt *= 1 - trust * bool(len(cast.keys))
+            yield cast
+        if onet and kind is Kind.ROLE and model == "default" and doubt and self._fit:
+            scores = self._fit.parts.sum(axis=0)
+            scores[list(self._fit.held)] = 0
+            places = occupations.keys(onet)
+            yield ballot(np.fromiter(places, np.int64), scores[list(places.values())], doubt, None)
+
+    def _as_asked_of(self, panel: Panel) -> Items:
+        """Contacts' skills are inferred from their titles, so the asker's titles bring theirs along too."""
+        onet = self.outlook.sources.onet
+        if panel.members == "person" or onet is None:
+            return self.items
+
+        def widened(item: Item) -> Item:
+            return replace(item, entities=item.entities + onet.inferred_skills(item.label))
+
+        return [widened(item) if item.kind is Kind.ROLE else item for item in self.items]
+
+    @cached_property
+    def _fit(self) -> occupations.Fit | None:
+        onet = self.outlook.sources.onet
+        return occupations.fit(onet, self.items) if onet else None
+
+
+def recommend(
+    sources: Sources, query: Query, kind: Listing, model: str = "default"
+) -> tuple[Suggestion, ...]:
+    """The best `query.count` roles or companies, under the default model or LinkedVis's O, T, OS or TS."""
+    return Outlook(sources, query, model).prospects().suggestions(KINDS[kind], query.count)
+
+
+def _trust(panel: Panel, similarity: Vector, kind: Kind) -> float:
+    """Grows with how many people are how much like the asker."""
+    employed = np.diff(panel.network.targets[kind].held.counts.indptr) > 0
+    support = min(1.0, float(np.sort(similarity[employed])[-20:].sum()) / FULL_SUPPORT)
+    return support * (MOST_FOR_CONTACTS if panel.members == "contact" else 1)
+
+
+def _best_first(keys: NDArray[np.int64], scores: NDArray[np.floating]) -> NDArray[np.intp]:
+    """The places of the positive scores. Ties, which rounding must not break, go to the lower key."""
+    places = np.flatnonzero(scores > 0)
+    return places[np.lexsort((keys[places], -np.log(scores[places]).round(5)))]

@@ -1,0 +1,119 @@
+"""How like the asker each person is, as a sum over the asker's profile items.
+
+Only the people who count enter any frequency, so someone hidden weighs exactly as little as someone absent.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from core.bags import Bags
+from core.rank.careers import terms
+from core.rank.careers.items import Items
+
+Vector = NDArray[np.float64]
+PaperModel = Literal["O", "T", "OS", "TS"]
+PAPER_TERMS: Mapping[str, terms.Describe] = {
+    "O": terms.typed_words,
+    "T": terms.typed_words,
+    "OS": terms.whole_entity,
+    "TS": terms.whole_entity,
+}
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """similarity = asked · theirs × scale, where `asked` has a row for each item and `theirs` for each term."""
+
+    asked: Vector
+    theirs: sparse.csr_array
+    scale: Vector
+
+    @cached_property
+    def people(self) -> Vector:
+        similarity: Vector = self.theirs.T @ self.asked.sum(axis=0) * self.scale
+        return similarity
+
+    def by_item(self, rows: NDArray[np.integer]) -> Vector:
+        """Each item's part in the summed similarity of these people."""
+        chosen = np.zeros_like(self.scale)
+        chosen[rows] = self.scale[rows]
+        parts: Vector = self.asked @ (self.theirs @ chosen)
+        return parts
+
+
+class Space:
+    """One model's terms among the people who count. `pull` is each row's weight, and 0 for the rest."""
+
+    def __init__(
+        self, bags: Bags[str], how: terms.Describe, counted: NDArray[np.bool_], pull: Vector
+    ) -> None:
+        self.bags, self.how, self.pull = bags, how, pull
+        self.size = int(counted.sum())
+        left_out = bags.counts[np.flatnonzero(~counted)].indices
+        self.frequency = bags.frequency - np.bincount(left_out, minlength=len(bags.columns))
+
+    def cosine(self, items: Items) -> Likeness:
+        """The default: a true cosine of damped TF-IDF weights."""
+        counts, columns = self._count(items)
+        known = columns >= 0
+        idf = np.full(len(columns), np.log1p(self.size))
+        idf[known] = self._idf[columns[known]]
+        summed = counts.sum(axis=0)
+        asked = counts * _pulls(items) * (np.log1p(summed) / summed * idf)
+        asked /= np.linalg.norm(asked.sum(axis=0)) or 1
+        theirs = self.bags.holders[columns[known]].astype(float).log1p()
+        return Likeness(asked[:, known] * idf[known], theirs, self._cosine_scale)
+
+    def printed(self, items: Items, model: str) -> Likeness:
+        """LinkedVis's equation 1, which comes to TWCE / (TWE_user × TWE_connection).
+
+        The paper does not say whose weight a shared entity has; here it is the mean of both.
+        """
+        counts, columns = self._count(items)
+        known = columns >= 0
+        known[known] = self.frequency[columns[known]] > 0
+        counts, columns = counts[:, known], columns[known]
+        shares = counts * _pulls(items) / counts.sum(axis=0)
+        rows = self.bags.holders[columns].astype(float)
+        if model.startswith("T"):
+            idf = np.log(max(self.size, 1) / np.maximum(self.frequency, 1))
+            mine, theirs = counts * _pulls(items) * idf[columns], sparse.diags_array(idf[columns]) @ rows
+            totals = self.bags.counts @ idf
+        else:
+            mine, theirs, totals = shares, rows.sign(), np.diff(self.bags.counts.indptr)
+        both = sparse.vstack([rows.sign(), theirs], format="csr")
+        return Likeness(np.hstack([mine, shares]) / 2, both, ratio(self.pull, totals * mine.sum()))
+
+    def _count(self, items: Items) -> tuple[Vector, NDArray[np.intp]]:
+        """Items by terms, and each term's column, or -1."""
+        bags = [terms.total(map(self.how, item.entities)) for item in items]
+        places = {term: place for place, term in enumerate(terms.total(bags))}
+        counts = np.zeros((len(items), len(places)))
+        for row, bag in enumerate(bags):
+            counts[row, [places[term] for term in bag]] = list(bag.values())
+        return counts, np.array([self.bags.columns.get(term, -1) for term in places], np.intp)
+
+    @cached_property
+    def _idf(self) -> Vector:
+        return np.log1p(self.size / np.maximum(self.frequency, 1))
+
+    @cached_property
+    def _cosine_scale(self) -> Vector:
+        counts = self.bags.counts
+        squares = sparse.csr_array((np.log1p(counts.data) ** 2, counts.indices, counts.indptr), counts.shape)
+        return ratio(self.pull, np.sqrt(squares @ self._idf**2))
+
+
+def ratio(above: Vector, below: Vector) -> Vector:
+    """0 where there is nothing to divide by."""
+    return np.divide(above, below, out=np.zeros(len(above)), where=below > 0)
+
+
+def _pulls(items: Items) -> Vector:
+    return np.array([item.pull for item in items]).reshape(-1, 1)
