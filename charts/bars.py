@@ -31,7 +31,7 @@ def draw(canvas: Canvas, chart: StackedBars) -> None:
         canvas.write(line(str(bar.rank), theme.STRONG), left - 16, middle, theme.MUTED, "right")
         parts.badge(canvas, bar.move, middle)
         room = theme.RIGHT - left - parts.badge_room(bar.move)
-        canvas.write(fit(bar.label, theme.BODY, room, stand_in=f"Number {bar.rank}"), left, middle)
+        canvas.write(fit(bar.label, theme.BODY, room, stand_in=f"No. {bar.rank}"), left, middle)
         canvas.y += 38
         canvas.box((left, canvas.y), theme.RIGHT - left, _THICKNESS, theme.WASH, 4)
         if sum(bar.values) > 0:

@@ -85,7 +85,7 @@ def _row(canvas: Canvas, move: Move, left: float) -> float:
     """Write one entry and return its middle."""
     style = theme.SMALL_STRONG if _is_gain(move) else theme.SMALL
     room = theme.RIGHT - left - parts.badge_room(_mark(move))
-    text = fit(move.label, style, room, 2, f"Number {move.after}" if move.after else "(…)")
+    text = fit(move.label, style, room, 2, f"No. {move.after}" if move.after else "(…)")
     height = max(52, block_height(text) + 12)
     middle = canvas.y + height / 2
     canvas.write(text, left, middle, theme.INK if move.after else theme.MUTED)

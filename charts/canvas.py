@@ -48,7 +48,7 @@ class Canvas:
     def __init__(self) -> None:
         self.y: float = theme.MARGIN - 6
         self.labels: list[Label] = []
-        self._shapes: list[tuple[Path, Colour | None, Pen | None]] = []
+        self.shapes: list[tuple[Path, Colour | None, Pen | None]] = []
 
     @property
     def height(self) -> int:
@@ -84,17 +84,17 @@ class Canvas:
             *((left + far, bottom), (left + near, bottom), (left, bottom - near), (left, bottom - far)),
             *[(left, top + far)] * 2,
         ]
-        self._shapes.append((Path(points, _BOX_CODES), fill, pen))
+        self.shapes.append((Path(points, _BOX_CODES), fill, pen))
 
     def disc(self, centre: Point, radius: float, fill: Colour | None, pen: Pen | None = None) -> None:
-        self._shapes.append((Path.circle(centre, radius), fill, pen))
+        self.shapes.append((Path.circle(centre, radius), fill, pen))
 
     def left_half_disc(self, centre: Point, radius: float, fill: Colour) -> None:
         half = Path.unit_circle_righthalf()
-        self._shapes.append((Path(np.multiply(half.vertices, -radius) + centre, half.codes), fill, None))
+        self.shapes.append((Path(np.multiply(half.vertices, -radius) + centre, half.codes), fill, None))
 
     def stroke(self, points: Sequence[Point], pen: Pen) -> None:
-        self._shapes.append((Path(points), None, pen))
+        self.shapes.append((Path(points), None, pen))
 
     def curve(self, points: Sequence[Point], pen: Pen, downwards: bool = False) -> None:
         """S-bends that pass each point level, or upright if `downwards`."""
@@ -102,13 +102,13 @@ class Canvas:
         for (x0, y0), (x1, y1) in pairwise(points):
             x, y = (x0 + x1) / 2, (y0 + y1) / 2
             bends += [(x0, y), (x1, y), (x1, y1)] if downwards else [(x, y0), (x, y1), (x1, y1)]
-        self._shapes.append((Path(bends, [Path.MOVETO, *[Path.CURVE4] * (len(bends) - 1)]), None, pen))
+        self.shapes.append((Path(bends, [Path.MOVETO, *[Path.CURVE4] * (len(bends) - 1)]), None, pen))
 
     def png(self) -> bytes:
         """With a palette, the file is a third of the size and quicker to compress."""
         colours = {label.colour for label in self.labels}
-        for _, fill, pen in self._shapes:
-            colours.update(filter(None, (fill, pen and pen.colour)))
+        for _, fill, pen in self.shapes:
+            colours.update(filter(None, (fill, pen.colour if pen else None)))
         file = BytesIO()
         image = self._paint().quantize(palette=_palette(colours), dither=Image.Dither.NONE)
         image.save(file, "png", compress_level=2)
@@ -118,7 +118,7 @@ class Canvas:
         renderer = RendererAgg(theme.WIDTH, self.height, 72)
         from_the_top = Affine2D().scale(1, -1).translate(0, self.height)
         np.asarray(renderer.buffer_rgba()).fill(255)
-        for path, fill, pen in self._shapes:
+        for path, fill, pen in self.shapes:
             context = renderer.new_gc()
             context.set_snap(False)
             context.set_linewidth(pen.width if pen else 0)

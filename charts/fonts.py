@@ -5,9 +5,11 @@ import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 
+import numpy as np
 from matplotlib import get_data_path
 from matplotlib.font_manager import FontEntry, FontPath, fontManager, get_font, weight_dict
 from matplotlib.ft2font import FT2Font
+from numpy.typing import NDArray
 
 _BUNDLED = Path(get_data_path())
 _JOINERS = "\u200c\u200d"  # invisible, but Persian and Indic spelling needs them
@@ -25,7 +27,7 @@ def font_for(text: str, bold: bool) -> FT2Font:
 
 def drawable(text: str, stand_in: str = "(…)") -> str:
     """The text on one line. Symbols that no font has are dropped; such words become the stand-in."""
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text[:_LONGEST]))
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text[:_LONGEST] + "…" * (len(text) > _LONGEST)))
     text = " ".join("".join(map(_drawable_character, text)).split())
     return _MISSING_WORDS.sub(lambda _: stand_in, text) if text.strip(_JOINERS + " ") else stand_in
 
@@ -54,12 +56,18 @@ def _main_font(bold: bool) -> FontPath:
 @lru_cache(maxsize=8192)
 def _font_with(character: str, bold: bool) -> FontPath | None:
     for path in (_main_font(bold), _main_font(False), *_installed()):
-        try:
-            if get_font(path).get_char_index(ord(character)):
-                return path
-        except (OSError, RuntimeError):  # removed or damaged since matplotlib listed it
-            continue
+        if (_characters(path) == ord(character)).any():
+            return path
     return None
+
+
+@cache
+def _characters(path: FontPath) -> NDArray[np.int32]:
+    """Kept, because a machine can have more fonts than matplotlib holds open."""
+    try:
+        return np.fromiter(get_font(path).get_charmap(), np.int32)
+    except (OSError, RuntimeError):  # removed or damaged since matplotlib listed it
+        return np.empty(0, np.int32)
 
 
 @cache
@@ -72,7 +80,7 @@ def _installed() -> tuple[FontPath, ...]:
 
     families: dict[str, FontPath] = {}
     for font in sorted(fontManager.ttflist, key=oddness):
-        # The other bundled fonts hold mathematics; a last-resort font holds boxes; colour emoji have no outline.
+        # Other bundled fonts hold mathematics, last-resort fonts boxes, and colour fonts no outlines.
         if _BUNDLED not in Path(font.fname).parents and not re.search("Last ?Resort|Colou?r", font.name):
             families.setdefault(font.name, FontPath(font.fname, font.index))
     return tuple(dict.fromkeys(families.values()))

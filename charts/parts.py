@@ -24,6 +24,9 @@ def title(canvas: Canvas, text: str) -> None:
     block = fit(text, theme.TITLE, theme.SPAN, 4)
     if len(block) > 3:
         block = fit(text, theme.STRONG, theme.SPAN, 20)
+    elif len(block) == 2 and block[1].width < theme.SPAN / 4:  # a lone word looks lost on its line
+        narrower = fit(text, theme.TITLE, theme.SPAN * 3 / 4, 4)
+        block = narrower if len(narrower) == 2 else block
     _paragraph(canvas, block, theme.INK)
     canvas.y += 16
 

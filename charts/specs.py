@@ -26,6 +26,7 @@ class Stop:
     name: str
     tie: str  # to the stop before: "3 papers"
     attending: bool = False
+    key: int = 0  # keeps two people of one name from merging into one stop
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +84,7 @@ class ThreeColumns:
     target_flows: tuple[Flow, ...]
     imagined: frozenset[int] = frozenset()  # items that a what-if added
     inferred: frozenset[int] = frozenset()
+    focus: int = 0  # the target whose lines stand out
 
 
 @dataclass(frozen=True, slots=True)

@@ -95,4 +95,5 @@ def _longest_start(text: str, style: Style, width: float, ending: str) -> int:
 def _advance(character: str, style: Style) -> float:
     font = font_for(character, style.bold)
     font.set_size(style.size, 72)
-    return font.load_char(ord(character), LoadFlags.NO_HINTING).horiAdvance / 64 * _CONDENSED
+    font.set_text(character, flags=LoadFlags.NO_HINTING)
+    return font.get_width_height()[0] / 64 * _CONDENSED

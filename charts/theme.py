@@ -36,7 +36,7 @@ SIGNALS = {"academic": ACADEMIC, "social": SOCIAL, "interest": INTEREST}
 
 # Paul Tol's muted scheme, dark and light in turn, for all that is not a signal.
 ITEMS = tuple(map(_hex, ("332288", "88ccee", "882255", "ddcc77", "117733", "cc6677", "44aa99", "aa4499")))
-YOURS, THEIRS = ITEMS[0], ITEMS[2]
+YOURS, THEIRS = ITEMS[0], _hex("b8456b")
 RISE, FALL, NEW = ITEMS[0], _hex("b8480a"), ITEMS[4]
 
 

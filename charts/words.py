@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from charts import parts, theme
+from charts import theme
 from charts.canvas import Canvas, Pen
 from charts.fonts import can_draw
 from charts.specs import Words

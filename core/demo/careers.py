@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from core.demo.vocabulary import YEAR, Topic, Track, data, tracks
+from core.demo.vocabulary import YEAR, Topic, Track, data, topics, tracks
 from core.records import Entity, Kind
 
 _ACADEMIC_ROLES = ("PhD Student", "Postdoctoral Researcher", "Assistant Professor", "Professor")
@@ -48,7 +48,7 @@ def career(post: Post, topic: Topic, publishes: bool, random: Random) -> tuple[E
         ]
         graduated = min(graduated - years, jobs[0][2])
     entities.append(Entity(Kind.AREA, random.choice(topic.areas)))
-    return (*entities, *(Entity(Kind.SKILL, skill) for skill in _skills(post.track, random)))
+    return (*entities, *(Entity(Kind.SKILL, skill) for skill in _skills(post.track, topic, random)))
 
 
 def university(random: Random) -> str:
@@ -68,7 +68,10 @@ def _jobs(post: Post, random: Random) -> list[tuple[str, str, int]]:
     return jobs[::-1]
 
 
-def _skills(track: Track, random: Random) -> list[str]:
-    stray = random.choice(random.choice(list(tracks().values())).skills)
+def _skills(track: Track, topic: Topic, random: Random) -> list[str]:
     skills = [skill for skill in track.core if random.random() < 0.9]
-    return list(dict.fromkeys([*skills, *random.sample(track.skills, random.randint(2, 3)), stray]))
+    skills += random.sample(track.skills, random.randint(2, 3))
+    if random.random() < 0.4:  # picked up from a neighbouring field
+        neighbour = tracks()[topics()[random.choice(topic.near)].tracks[0]]
+        skills.append(random.choice(neighbour.core))
+    return list(dict.fromkeys(skills))

@@ -59,7 +59,7 @@ class Cast:
         track = tracks()[topic.tracks[0]]
         academic = random.random() < 0.55
         employer = university(random) if academic else random.choice(track.companies)
-        group = []
+        group: Group = []
         for level in _GROUP_LEVELS[:most]:
             own_track = tracks()[random.choice(topic.tracks)] if academic else track
             member = self._member(Post(employer, own_track, level, academic), topic, publishes=True)

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from datetime import date, datetime, time
-from itertools import product
-from math import ceil
+from itertools import chain, count, product
 from random import Random
 
 from core.demo.papers import Press
@@ -37,16 +36,17 @@ def schedule(cast: Cast, press: Press, random: Random) -> tuple[Talk, ...]:
     opening = Slot(datetime.combine(_DAYS[0], _KEYNOTE_TIME), keynote["room"])
     talks = [Talk("keynote", keynote["title"], keynote["abstract"], "Keynote", (star.author,), (opening,))]
     starts = [datetime.combine(day, start) for day, start in product(_DAYS, _TIMES)]
-    rooms = data("phrases")["rooms"]
-    rooms = [*rooms, *(f"Room {n}" for n in range(1, ceil(len(speakers) / len(starts)) - len(rooms) + 1))]
-    for number, ((member, kind), (room, start)) in enumerate(
-        zip(speakers, product(rooms, starts), strict=False), 1
-    ):
+    rooms = chain(data("phrases")["rooms"], (f"Room {number}" for number in count(1)))
+    slots = (Slot(start, room) for room in rooms for start in starts)
+    for number, (member, kind) in enumerate(speakers, 1):
         topic = member.topics[0]
-        title, abstract = press.write(topic, kind)
         talks.append(
             Talk(
-                f"talk-{number}", title, abstract, capital(topic.name), (member.author,), (Slot(start, room),)
+                f"talk-{number}",
+                *press.write(topic, kind),
+                capital(topic.name),
+                (member.author,),
+                (next(slots),),
             )
         )
     return tuple(talks)
