@@ -6,7 +6,7 @@ from functools import cache
 from core.entities import vocabulary
 from core.entities.resolve import resolve
 from core.entities.words import tokens
-from core.records import Entity, Kind, Person
+from core.records import Edits, Entity, Kind, Person
 
 LONGEST_PHRASE = 5
 
@@ -32,6 +32,19 @@ def distinct(entities: Iterable[Entity]) -> dict[str, Entity]:
     for entity in entities:
         found.setdefault(key_of(entity), entity)
     return found
+
+
+def edited(
+    edits: Edits, base: tuple[Entity, ...], add: Iterable[Entity], remove: Iterable[str] = ()
+) -> Edits:
+    """`edits` of the profile `base`, with these entities in it and every spelling of these keys out of it."""
+    fresh, gone = distinct(add), set(remove)
+    stated = {key_of(entity) for entity in base if not entity.inferred}
+    added = [entity for entity in edits.added if key_of(entity) not in gone | fresh.keys()]
+    removed = [entity for entity in edits.removed if key_of(entity) not in gone | fresh.keys()]
+    added += [entity for key, entity in fresh.items() if key not in stated]
+    removed += dict.fromkeys(entity for entity in base if key_of(entity) in gone - fresh.keys())
+    return Edits(tuple(added), tuple(removed))
 
 
 def phrases(text: str) -> tuple[Entity, ...]:

@@ -62,6 +62,15 @@ def is_job_title(text: str) -> bool:
     return not _JOB_NOUNS.isdisjoint(words(text))
 
 
+def is_degree(text: str) -> bool:
+    """Whether the whole text names a degree. "Associate" and "doctor" alone are jobs."""
+    return _degree(text) in _labels("degree") and text.casefold() not in _JOB_NOUNS
+
+
+def has_legal_form(text: str) -> bool:
+    return not _LEGAL_FORMS.isdisjoint(tokens(text)[1:][-1:])
+
+
 def _form(kind: Kind) -> Callable[[str], str]:
     if kind in ORGANISATIONS:
         return _organisation

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from core.entities.resolve import is_placeholder, resolve
-from core.onet.read import Listing, Release
+from core.onet.read import Listing, Release, Technology
 from core.onet.titles import Titles
 from core.records import Entity, Kind
 
@@ -30,6 +30,7 @@ class Occupation(NamedTuple):
     zone: int
     related: list[int]  # places in the list of occupations, nearest first
     in_demand: list[str]  # the technologies that its job postings often ask for
+    hot: list[str]  # others that it uses, and that postings at large often ask for
 
 
 class Match(NamedTuple):
@@ -54,11 +55,8 @@ class Onet:
                 listing.description,
                 listing.zone,
                 [places[code] for code in listing.related if code in places],
-                list(
-                    dict.fromkeys(
-                        resolve(Kind.SKILL, t.name).label for t in listing.technologies if t.in_demand
-                    )
-                ),
+                _labels(t for t in listing.technologies if t.in_demand),
+                _labels(t for t in listing.technologies if t.hot and not t.in_demand),,
             )
             for listing in release.listings
         ]
@@ -104,19 +102,23 @@ class Onet:
     def zones(self) -> NDArray[np.int64]:
         return np.array([occupation.zone for occupation in self.occupations])
 
+    def telling(self, technologies: Iterable[str]) -> list[str]:
+        """The most widely asked for first, without the office software that is asked of everyone."""
+        most = max(len(self.occupations) / 12, 5)
+        return sorted((t for t in technologies if self._demand[t] <= most), key=lambda t: (-self._demand[t], t))
+
+    @cached_property
+    def _demand(self) -> Counter[str]:
+        return Counter(name for occupation in self.occupations for name in occupation.in_demand)
+
     @cached_property
     def _skills(self) -> list[tuple[Entity, ...]]:
-        demand = Counter(name for occupation in self.occupations for name in occupation.in_demand)
-        entities = {name: Entity(Kind.SKILL, name, inferred=True) for name in demand}
-        # Office software is asked of everyone, and so says nothing.
-        telling = {name for name, count in demand.items() if count <= max(len(self.occupations) / 12, 5)}
-        return [
-            tuple(
-                entities[n]
-                for n in sorted(telling & {*o.in_demand}, key=lambda n: (-demand[n], n))[:MOST_INFERRED]
-            )
-            for o in self.occupations
-        ]
+        entities = {name: Entity(Kind.SKILL, name, inferred=True) for name in self._demand}
+        return [tuple(entities[name] for name in self.telling(o.in_demand)[:MOST_INFERRED]) for o in self.occupations]
+
+
+def _labels(technologies: Iterable[Technology]) -> list[str]:
+    return list(dict.fromkeys(resolve(Kind.SKILL, technology.name).label for technology in technologies))
 
 
 def _technologies(listings: Sequence[Listing]) -> dict[str, tuple[list[int], list[int]]]:

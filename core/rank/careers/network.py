@@ -131,6 +131,13 @@ class Network:
         return np.fromiter(self.rows, np.int64, len(self.rows))
 
     @cached_property
+    def has_careers(self) -> bool:
+        """False for a plain attendee list, which gives each person an affiliation at most."""
+        return bool(self.targets[Kind.ROLE].held.counts.nnz) or any(
+            len(career) > 1 for career in self.careers
+        )
+
+    @cached_property
     def present(self) -> NDArray[np.bool_]:
         return np.fromiter(map(bool, self.careers), bool, len(self.careers))
 

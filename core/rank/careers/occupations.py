@@ -11,6 +11,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
+from core.entities.resolve import resolve
 from core.onet.reference import FAIR_MATCH, Match, Onet
 from core.rank.careers.items import Item, Items
 from core.rank.careers.network import target_key
@@ -49,7 +50,8 @@ def fit(onet: Onet, items: Items) -> Fit:
     worked = max((onet.occupations[found[0].place].zone for found in meanings), default=0)
     # A data analyst is nearest to a data scientist, but is not one yet.
     held = frozenset(found[0].place for found in meanings if len(found) == 1 or found[0].score >= SURE_MATCH)
-    return Fit(parts * _preparation_fit(onet, worked, max(map(degree_zone, items), default=0)), held)
+    studied = max((degree_zone(item.label) for item in items if item.kind is Kind.DEGREE), default=0)
+    return Fit(parts * _preparation_fit(onet, worked, studied), held)
 
 
 def latest_role(roles: Items) -> Item | None:
@@ -73,9 +75,9 @@ def keys(onet: Onet) -> dict[int, int]:
     return {target_key(Kind.ROLE, each.title): place for place, each in enumerate(onet.occupations)}
 
 
-def degree_zone(item: Item) -> int:
-    named = (zone for name, zone in DEGREE_ZONES.items() if name in item.name)
-    return max(named, default=0) if item.kind is Kind.DEGREE else 0
+def degree_zone(degree: str) -> int:
+    name = resolve(Kind.DEGREE, degree).name
+    return max((zone for word, zone in DEGREE_ZONES.items() if word in name), default=0)
 
 
 def _preparation_fit(onet: Onet, worked: int, studied: int) -> Vector:
@@ -103,9 +105,9 @@ def _pointers(onet: Onet, kind: Kind, text: str) -> Vector:
     if kind is Kind.SKILL and (technology := onet.technology(text)):
         used, in_demand = technology
         pointers[used] = TECHNOLOGY * min(np.log(len(pointers) / len(set(used))), 4)
-        # Among equals, a technology counts most where it is one of few in demand.
+        # Among equals, technologies say most about the occupations that ask for many.
         pointers[in_demand] *= [
-            IN_DEMAND * (20 / (10 + len(onet.occupations[p].in_demand))) ** 0.2 for p in in_demand
+            IN_DEMAND * (len(onet.occupations[p].in_demand) / 20) ** 0.1 for p in in_demand
         ]
         if in_demand:
             return pointers

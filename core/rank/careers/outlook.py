@@ -1,14 +1,16 @@
 """One asker's view of every source, merged into lists of similar people, roles and companies."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.onet.reference import Occupation
 from core.query import Query, Subject, Suggestion
 from core.rank.careers import occupations
 from core.rank.careers.items import Item, Items, items_of
@@ -32,7 +34,7 @@ class Outlook:
     def __init__(self, sources: Sources, query: Query, model: str = "default") -> None:
         self.sources, self.query, self.model = sources, query, model
         self.panels: list[Panel] = []
-        if sources.community and sources.community.rows:
+        if sources.community and sources.community.has_careers:
             left_out = query.unseen if query.person is None else query.unseen | {query.person}
             self.panels.append(Panel(sources.community, "person", left_out, query.steering.person_weights))
         if sources.contacts and sources.contacts.network.rows:
@@ -49,9 +51,15 @@ class Outlook:
         spellings = sum((panel.spellings(kind, key) for panel in self.panels), Counter[str]())
         if spellings:
             return min(spellings, key=lambda text: (-spellings[text], text.isupper() or text.islower(), text))
-        onet = self.sources.onet
-        place = occupations.keys(onet).get(key) if onet else None
-        return onet.occupations[place].title if onet and place is not None else None
+        return next((occupation.title for _, occupation in self.occupation(key)), None)
+
+    def occupation(self, key: int) -> Iterator[tuple[int, Occupation]]:
+        """The O*NET occupation of exactly this name, if there is one, and its place."""
+        if (onet := self.sources.onet) and (place := occupations.keys(onet).get(key)) is not None:
+            yield place, onet.occupations[place]
+
+    def holders(self, kind: Kind, key: int) -> int:
+        return sum(len(panel.holders(kind, key)) for panel in self.panels)
 
 
 @dataclass(frozen=True)
@@ -88,16 +96,23 @@ class Prospects:
         }
         self._rankings: dict[Kind, Ranking] = {}
 
-    def similar(self, count: int) -> list[Suggestion]:
+    def similar(self, count: int, listable: Callable[[Subject], bool] = bool) -> list[Suggestion]:
         """The most similar people and contacts. Their names are the caller's to fill in."""
-        found = []
+        found: list[Suggestion] = []
         for panel, likeness in self.likeness.items():
-            order = _best_first(panel.network.keys, likeness.people)[: count + len(self.query.dismissed)]
-            for row in order.tolist():
-                subject = Subject(panel.members, int(panel.network.keys[row]))
-                if subject not in self.query.dismissed:
-                    found.append(Suggestion(subject, "", self.labelled(likeness.by_item(np.array([row])))))
+            keys = panel.network.keys
+            nearest = (Subject(panel.members, int(keys[row])) for row in _best_first(keys, likeness.people))
+            wanted = (
+                subject for subject in nearest if subject not in self.query.dismissed and listable(subject)
+            )
+            found += map(self.resemblance, islice(wanted, count))
         return sorted(found, key=lambda suggestion: -np.float32(suggestion.score))[:count]
+
+    def resemblance(self, subject: Subject) -> Suggestion:
+        for panel, likeness in self.likeness.items():
+            if panel.members == subject.kind and (row := panel.network.rows.get(subject.key)) is not None:
+                return Suggestion(subject, "", self.labelled(likeness.by_item(np.array([row]))))
+        return Suggestion(subject, "", {})
 
     def suggestions(self, kind: Kind, count: int) -> tuple[Suggestion, ...]:
         return tuple(self.suggestion(kind, key) for key in self.ranking(kind).keys[:count].tolist())
@@ -129,9 +144,19 @@ class Prospects:
         return dict(sorted(named.items(), key=lambda pair: -np.float32(pair[1])))
 
     def onet_parts(self, key: int) -> Vector:
-        onet = self.outlook.sources.onet
-        place = occupations.keys(onet).get(key) if onet else None
-        return np.zeros(len(self.items)) if place is None or self._fit is None else self._fit.parts[:, place]
+        found = (self._fit.parts[:, place] for place, _ in self.outlook.occupation(key) if self._fit)
+        return next(found, np.zeros(len(self.items)))
+
+    def counts(self, item: Item) -> bool:
+        """Whether any source can make something of this item."""
+        row = self.items.index(item)
+        alike = any(likeness.of_item(row).any() for likeness in self.likeness.values())
+        return alike or bool(self._fit and (self._fit.parts[row].any() or item.kind is Kind.DEGREE))
+
+    def holds(self, kind: Kind, key: int) -> bool:
+        """Under this name or, by O*NET, under another."""
+        named = any(self._fit and place in self._fit.held for place, _ in self.outlook.occupation(key))
+        return named or any(e.kind is kind and target_key(kind, e.text) == key for e in self.query.imagined)
 
     def own(self, kind: Kind) -> set[int]:
         """What the asker holds, really or in the what-if. Nor is their own school news as an employer."""

@@ -6,7 +6,7 @@ The exponents were fitted on half the people of the benchmarks.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from core.entities.resolve import resolve
 from core.rank.careers import terms
 from core.rank.careers.items import Items, pull
 from core.rank.careers.network import Network, Targets
 from core.rank.careers.similarity import PAPER_TERMS, Likeness, Space, Vector, ratio
-from core.records import Kind
+from core.records import Entity, Kind
 
 NEIGHBOURS = 150
 FREE_TEXT = 0.6  # the share of one-of-a-kind names at which a network counts as wholly free text
@@ -101,6 +102,22 @@ class Panel:
     def holders(self, kind: Kind, key: int) -> NDArray[np.int32]:
         rows = self.network.targets[kind].holders(key)
         return rows[self.counted[rows]]
+
+    def having(self, name: str, among: NDArray[np.int32] | None = None) -> Iterator[tuple[int, Entity]]:
+        """Each row that has an entity of this resolved name, whatever its kind, with that entity."""
+        bags = self.network.described(terms.everything)
+        if (column := bags.columns.get(terms.WHOLE + name)) is None:
+            return
+        rows = bags.holders.indices[bags.holders.indptr[column] : bags.holders.indptr[column + 1]]
+        if among is not None:
+            rows = np.intersect1d(rows, among)
+        for row in rows[self.counted[rows]].tolist():
+            yield from ((row, e) for e in self.network.careers[row] if resolve(e.kind, e.text).name == name)
+
+    def rarity(self, name: str) -> float:
+        """The IDF of an entity that somebody has."""
+        space = self._space(terms.everything)
+        return float(space.idf[space.bags.columns[terms.WHOLE + name]])
 
     def spellings(self, kind: Kind, key: int) -> Counter[str]:
         spelled = self.network.targets[kind].spelled

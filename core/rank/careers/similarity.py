@@ -6,7 +6,6 @@ Only the people who count enter any frequency, so someone hidden weighs exactly 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +16,6 @@ from core.rank.careers import terms
 from core.rank.careers.items import Items
 
 Vector = NDArray[np.float64]
-PaperModel = Literal["O", "T", "OS", "TS"]
 PAPER_TERMS: Mapping[str, terms.Describe] = {
     "O": terms.typed_words,
     "T": terms.typed_words,
@@ -28,7 +26,7 @@ PAPER_TERMS: Mapping[str, terms.Describe] = {
 
 @dataclass(frozen=True)
 class Likeness:
-    """similarity = asked · theirs × scale, where `asked` has a row for each item and `theirs` for each term."""
+    """similarity = asked · theirs × scale. `asked` has a row for each item, `theirs` one for each term."""
 
     asked: Vector
     theirs: sparse.csr_array
@@ -38,6 +36,11 @@ class Likeness:
     def people(self) -> Vector:
         similarity: Vector = self.theirs.T @ self.asked.sum(axis=0) * self.scale
         return similarity
+
+    def of_item(self, row: int) -> Vector:
+        """One item's part in each person's similarity."""
+        parts: Vector = self.theirs.T @ self.asked[row] * self.scale
+        return parts
 
     def by_item(self, rows: NDArray[np.integer]) -> Vector:
         """Each item's part in the summed similarity of these people."""
@@ -63,7 +66,7 @@ class Space:
         counts, columns = self._count(items)
         known = columns >= 0
         idf = np.full(len(columns), np.log1p(self.size))
-        idf[known] = self._idf[columns[known]]
+        idf[known] = self.idf[columns[known]]
         summed = counts.sum(axis=0)
         asked = counts * _pulls(items) * (np.log1p(summed) / summed * idf)
         asked /= np.linalg.norm(asked.sum(axis=0)) or 1
@@ -100,14 +103,14 @@ class Space:
         return counts, np.array([self.bags.columns.get(term, -1) for term in places], np.intp)
 
     @cached_property
-    def _idf(self) -> Vector:
+    def idf(self) -> Vector:
         return np.log1p(self.size / np.maximum(self.frequency, 1))
 
     @cached_property
     def _cosine_scale(self) -> Vector:
         counts = self.bags.counts
         squares = sparse.csr_array((np.log1p(counts.data) ** 2, counts.indices, counts.indptr), counts.shape)
-        return ratio(self.pull, np.sqrt(squares @ self._idf**2))
+        return ratio(self.pull, np.sqrt(squares @ self.idf**2))
 
 
 def ratio(above: Vector, below: Vector) -> Vector:

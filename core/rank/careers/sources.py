@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from core.onet.reference import Onet
-from core.rank.careers.network import Network
+from core.query import Subject
+from core.rank.careers.network import Career, Network
 from core.records import Contact, Entity, Kind, Person
 
 
@@ -40,3 +41,9 @@ class Sources:
     community: Network | None = None
     contacts: Contacts | None = None
     onet: Onet | None = None
+
+    def career(self, subject: Subject) -> Career:
+        """Of a person or a contact. Whether the asker may see that person is the caller's to check."""
+        contacts = self.contacts.network if self.contacts else None
+        network = self.community if subject.kind == "person" else contacts
+        return network.career(subject.key) if network else ()

@@ -31,7 +31,7 @@ def whole_entity(entity: Entity) -> Terms:
 
 @lru_cache(maxsize=100_000)
 def everything(entity: Entity) -> Terms:
-    """The default: the entity, its words and their stems. Entities alone are too rare to compare titles by."""
+    """The default: the entity, its words and their stems. Whole titles alone are too rare to compare."""
     if entity.inferred:
         return dict.fromkeys(whole_entity(entity), INFERRED_WEIGHT)
     words = resolve(entity.kind, entity.text).name.split()

@@ -1,0 +1,190 @@
+"""The lists of roles, companies and similar people."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.commands import Jobs, Meet, PathTo, Plain, Similar, Why
+from bot.conversation import View
+from bot.handlers.career import contacts, names, pictures, reasons
+from bot.messages import Button, Card, Item, Reply, Text
+from bot.replies import item, note, say
+from bot.turn import PAGE, Turn, page_size
+from bot.wording import clipped, listed
+from core.query import Subject, Suggestion
+from core.rank.careers.evidence import main_reason
+from core.rank.careers.outlook import Prospects
+from core.records import Edits, Kind
+
+KINDS = {"roles": Kind.ROLE, "companies": Kind.COMPANY}
+NO_ONET = (
+    "I have no careers to learn from here yet. Whoever runs this Kith can switch career advice on with one "
+    "command: kith import onet. Your LinkedIn data export would do too: send me its zip."
+)
+NO_NETWORK = (
+    "For {} I need other people's careers. Send me the zip of your LinkedIn data export, which stays private."
+)
+DIRECTIONS = "These are directions that other careers took, not vacancies."
+
+
+def jobs(turn: Turn, command: Jobs) -> Reply:
+    return _page(turn, command.kind or "roles", page_size(command.count))
+
+
+def similar(turn: Turn, command: Similar) -> Reply:
+    return _page(turn, "similar", page_size(command.count))
+
+
+def more(turn: Turn) -> Reply:
+    shown, listing = turn.conversation.shown, turn.listing
+    if shown is None:
+        return jobs(turn, Jobs())
+    if isinstance(listing, Meet):
+        return contacts.contacts_at(turn, listing, shown.subjects) or say("That is all of them.")
+    count = listing.count if isinstance(listing, Jobs | Similar) else None
+    return _page(turn, shown.view, page_size(count), shown.subjects)
+
+
+def ranked(turn: Turn, prospects: Prospects, view: View, count: int) -> list[Suggestion]:
+    if view in KINDS:
+        return list(prospects.suggestions(KINDS[view], count))
+
+    def attends(subject: Subject) -> bool:
+        return subject.kind == "contact" or bool((person := turn.person(subject.key)) and person.attending)
+
+    return [replace(s, name=names.name_of(turn, s.subject) or "") for s in prospects.similar(count, attends)]
+
+
+def card(prospects: Prospects, rank: int, suggestion: Suggestion, stressed: Sequence[str] = ()) -> Card:
+    subject, name = suggestion.subject, clipped(suggestion.name, 100)
+    if subject.kind in ("person", "contact"):
+        return Card(
+            name, rank, reasons.job_of(prospects, subject), detail=reasons.in_common(prospects, suggestion)
+        )
+    kind = Kind(subject.kind)
+    return Card(name, rank, detail=reasons.reason(kind, main_reason(prospects, kind, subject.key, stressed)))
+
+
+def items(turn: Turn, suggestions: Sequence[Suggestion]) -> list[Item]:
+    people = [turn.person(s.subject.key) if s.subject.kind == "person" else None for s in suggestions]
+    return [item(s, person.id if person else None) for s, person in zip(suggestions, people, strict=True)]
+
+
+def remember(turn: Turn, view: View, subjects: Sequence[Subject], count: int) -> None:
+    listing = (
+        Similar(count) if view == "similar" else Jobs("roles" if view == "roles" else "companies", count)
+    )
+    turn.show(view, subjects, listing)
+
+
+def footnote(turn: Turn, prospects: Prospects, view: View, suggestions: Sequence[Suggestion]) -> Text | None:
+    what_if = prospects.query.steering.what_if
+    from_onet = view == "roles" and any(
+        panel is None for s in suggestions for panel, _ in prospects.ranking(Kind.ROLE).votes(s.subject.key)
+    )
+    notes = [
+        f"What-if: {described(what_if)}." if what_if else "",
+        DIRECTIONS if view in KINDS and not from_onet and turn.first_time("directions") else "",
+        reasons.ONET_CREDIT if from_onet else "",
+    ]
+    return note(" ".join(filter(None, notes)))
+
+
+def described(edits: Edits) -> str:
+    """ "with C++ and MBA, without PhD"."""
+    sides = {"with": edits.added, "without": edits.removed}
+    named = {word: list(dict.fromkeys(map(names.label, entities))) for word, entities in sides.items()}
+    return ", ".join(f"{word} {listed(labels, 5)}" for word, labels in named.items() if labels)
+
+
+def what_if_buttons(turn: Turn) -> list[Button]:
+    steps = [turn.button("Keep", Plain("keep")), turn.button("Drop", Plain("drop"))]
+    return steps if turn.own.steering.what_if else []
+
+
+def obstacle(turn: Turn, prospects: Prospects, view: View) -> Reply | None:
+    """What is missing before there can be a list, and how to supply it."""
+    outlook = prospects.outlook
+    if not outlook.panels and not outlook.sources.onet:
+        return say(NO_ONET, buttons=[turn.button("Who should I meet?", Meet())] if turn.community else [])
+    if not outlook.panels and view != "roles":
+        wanted = "companies" if view == "companies" else "similar people"
+        return say(NO_NETWORK.format(wanted), buttons=[turn.button("Roles for me", Jobs("roles"))])
+    if not prospects.query.imagined:
+        turn.ask("career")
+        return say(
+            'What do you do, or what did you study? Say something like "I\'m a nurse", or send me your CV.'
+        )
+    return None
+
+
+def nothing_fits(turn: Turn, prospects: Prospects, view: View) -> Reply:
+    profile = turn.button("My profile", Plain("profile_show"))
+    if not prospects.items:
+        return say(
+            "Every item of your profile is switched off.",
+            buttons=[profile, turn.button("Reset", Plain("reset"))],
+        )
+    turn.ask("career")
+    what = "people with a career like yours" if view == "similar" else view
+    have = listed([clipped(each.label, 40) for each in prospects.items], 3)
+    hint = (
+        "" if prospects.outlook.sources.onet else "The host can add every occupation with: kith import onet"
+    )
+    return say(
+        f"I can't find {what} from {have} alone. Tell me a job you have had, a skill or your subject, or send your CV.",
+        note(hint if view == "roles" else ""),
+        buttons=[profile, *what_if_buttons(turn)],
+    )
+
+
+def _page(turn: Turn, view: View, count: int, seen: Sequence[Subject] = ()) -> Reply:
+    prospects = names.outlook(turn).prospects()
+    if blocked := obstacle(turn, prospects, view):
+        return blocked
+    fresh = [s for s in ranked(turn, prospects, view, len(seen) + count + 1) if s.subject not in seen]
+    page = dict(enumerate(fresh[:count], len(seen) + 1))
+    if not page and seen:
+        return say("That is all that I have a reason for.", buttons=_other_lists(turn, prospects, view))
+    if not page:
+        return nothing_fits(turn, prospects, view)
+    suggestions, first = list(page.values()), len(seen) + 1
+    remember(turn, view, [*seen, *(s.subject for s in suggestions)], count)
+    if view == "similar":
+        lead = "More people like you:" if seen else "The careers most like yours:"
+        picture = pictures.their_targets(prospects, "Where careers like yours lead", suggestions)
+    else:
+        lead, picture = f"More {view}:" if seen else f"The {view} that fit you best:", None
+    buttons = [turn.button(f"Why {rank}", Why(subject=page[rank].subject)) for rank in list(page)[:3]]
+    if len(fresh) > count:
+        buttons.append(turn.button("More", Plain("more")))
+    if view in KINDS and len(page) > 1 and count <= PAGE:
+        last = page[max(page)]
+        buttons.append(turn.button(f"How to reach {max(page)}", PathTo(last.name)))
+    return say(
+        lead,
+        *(card(prospects, rank, suggestion) for rank, suggestion in page.items()),
+        picture or pictures.bars(page, "these people" if view == "similar" else f"these {view}"),
+        footnote(turn, prospects, view, suggestions),
+        buttons=[
+            *what_if_buttons(turn),
+            *buttons,
+            *(_other_lists(turn, prospects, view) if first == 1 else ()),
+        ],
+        items=items(turn, suggestions),
+    )
+
+
+def _other_lists(turn: Turn, prospects: Prospects, view: View) -> list[Button]:
+    panels = prospects.outlook.panels
+    offers = {
+        "roles": ("Roles", Jobs("roles"), True),
+        "companies": (
+            "Companies",
+            Jobs("companies"),
+            any(p.network.targets[Kind.COMPANY].keys.size for p in panels),
+        ),
+        "similar": ("Similar people", Similar(), bool(panels)),
+    }
+    return [
+        turn.button(text, command) for name, (text, command, able) in offers.items() if able and name != view
+    ]

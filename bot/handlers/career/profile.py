@@ -1,0 +1,177 @@
+"""Showing and changing a profile, really or as a what-if."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.commands import Jobs, Meet, Plain, ProfileEdit, WhatIf
+from bot.handlers.career import lists, names, reasons
+from bot.messages import Reply, Text
+from bot.replies import Changed, Unclear, note, say
+from bot.turn import Turn
+from bot.wording import clipped, listed, quoted
+from core.entities.profile import distinct, edited, key_of
+from core.errors import KithError
+from core.records import Edits, Entity, Kind
+
+MOST_ITEMS = 500  # a long CV with every LinkedIn skill has about 150
+MOST_CHOICES = 5
+_NOUNS = {Kind.AREA: "subject", Kind.COMPANY: "employer"}
+
+
+@dataclass(frozen=True)
+class _Request:
+    """What a message asks for, less what would change nothing."""
+
+    change: Edits
+    ignored: tuple[str, ...]
+
+    def on(self, edits: Edits, base: tuple[Entity, ...]) -> Edits:
+        return edited(edits, base, self.change.added, map(key_of, self.change.removed))
+
+
+def what_if(turn: Turn, command: WhatIf) -> Reply | Changed:
+    query = turn.query()
+    if not command.add and not command.remove:
+        return say('What if what? Try "what if I learned SQL", or "what if I had an MBA".')
+    request = _read(turn, command, query.imagined)
+    if not request.change:
+        return _unchanged(turn, request)
+    words = lists.described(request.change)
+    steering = replace(query.steering, what_if=request.on(query.steering.what_if, query.profile))
+    turn.change(f"the what-if {words}", steering=steering)
+    return Changed(f"{words[0].upper()}{words[1:]}:", "career", request.ignored)
+
+
+def profile_edit(turn: Turn, command: ProfileEdit) -> Reply | Changed:
+    query = turn.query()
+    if not command.add and not command.remove:
+        return profile_show(turn)
+    request = _read(turn, command, query.profile)
+    if not request.change:
+        return _unchanged(turn, request)
+    added = [f"{names.label(e)} ({_NOUNS.get(e.kind, e.kind)})" for e in request.change.added]
+    removed = list(map(names.label, request.change.removed))
+    did = {"Added": added, "Removed": removed}
+    lead = " ".join(f"{verb} {listed(labels, 6)}." for verb, labels in did.items() if labels)
+    # What has become true, or untrue, is no longer a what-if.
+    settled = {key_of(entity) for entity in (*request.change.added, *request.change.removed)}
+    imagined = query.steering.what_if
+    open_ones = (
+        tuple(e for e in side if key_of(e) not in settled) for side in (imagined.added, imagined.removed)
+    )
+    turn.change(
+        f"your profile {lists.described(request.change)}",
+        facts=request.on(turn.own.facts, _card(turn)),
+        steering=replace(query.steering, what_if=Edits(*open_ones)),
+    )
+    changed = (*request.change.added, *request.change.removed)
+    if not turn.community:
+        return Changed(lead, "career", request.ignored)
+    interests = all(entity.kind is Kind.INTEREST for entity in changed)
+    shown = turn.conversation.shown
+    careers = (shown is None or shown.view == "talks") and bool(
+        names.outlook(turn).panels or turn.sources.onet
+    )
+    half = "people" if interests else "career" if careers else None
+    private = ("Only you see this, unless you put it on your card.",) * turn.first_time("private facts")
+    return Changed(lead, half, request.ignored + private, (turn.button("Put on my card", Plain("share")),))
+
+
+def keep(turn: Turn) -> Reply:
+    steering = turn.own.steering
+    if not steering.what_if:
+        return say('There is no what-if to keep. Try "what if I learned SQL".')
+    words = lists.described(steering.what_if)
+    facts = _Request(steering.what_if, ()).on(turn.own.facts, _card(turn))
+    turn.change(f"keeping your profile {words}", facts=facts, steering=replace(steering, what_if=Edits()))
+    buttons = [turn.button("My profile", Plain("profile_show")), turn.button("Undo", Plain("undo"))]
+    if turn.community:
+        buttons.append(turn.button("Put on my card", Plain("share")))
+    return say(
+        f"Kept: your profile is now {words}. Your list stays as it is, and only you see this.",
+        buttons=buttons,
+    )
+
+
+def drop(turn: Turn) -> Reply | Changed:
+    steering = turn.own.steering
+    if not steering.what_if:
+        return say("There is no what-if to drop.", buttons=[turn.button("Roles for me", Jobs())])
+    turn.change("dropping the what-if", steering=replace(steering, what_if=Edits()))
+    return Changed(f"Dropped the what-if ({lists.described(steering.what_if)}).", "career")
+
+
+def profile_show(turn: Turn) -> Reply:
+    query, me = turn.query(), turn.me
+    buttons = [*lists.what_if_buttons(turn), turn.button("Roles for me", Jobs())]
+    if turn.community:
+        buttons.append(turn.button("Who should I meet?", Meet()))
+    heading = Text(", ".join(filter(None, (me.name, me.affiliation))), "heading") if me else None
+    if not query.profile and not query.steering.what_if:
+        turn.ask("career")
+        return say(heading, "Your profile is empty. Tell me what you do or care about, or send me your CV.")
+    private = listed([names.label(entity) for entity in turn.own.facts.added], 5)
+    if private and turn.community:
+        buttons.append(turn.button("Put on my card", Plain("share")))
+    return say(
+        heading,
+        clipped(me.bio, 300) if me else None,
+        reasons.grouped(query.profile, 25, dict(query.steering.item_weights)),
+        _inferred(turn, query.profile),
+        f"What-if: {lists.described(query.steering.what_if)}." if query.steering.what_if else None,
+        note(f"Only you see {private}." if private and turn.community else ""),
+        note('To correct it, say "I know SQL", "remove Excel" or "my degree matters less".'),
+        buttons=buttons,
+    )
+
+
+def _inferred(turn: Turn, profile: Sequence[Entity]) -> str | None:
+    """For a bare title, the skills that usually go with it."""
+    roles = [entity for entity in profile if entity.kind is Kind.ROLE]
+    if not roles or any(entity.kind is Kind.SKILL for entity in profile) or not (onet := turn.sources.onet):
+        return None
+    skills = [entity.text for entity in onet.inferred_skills(roles[0].text)]
+    return (
+        f"Inferred from your title by O*NET: {listed(skills[:6])}. Tell me which you have."
+        if skills
+        else None
+    )
+
+
+def _card(turn: Turn) -> tuple[Entity, ...]:
+    return turn.query(own=replace(turn.own, facts=Edits())).profile
+
+
+def _read(turn: Turn, command: WhatIf | ProfileEdit, profile: tuple[Entity, ...]) -> _Request:
+    stated = distinct(entity for entity in profile if not entity.inferred)
+    wanted = names.entities_for(turn, command.add)
+    if len(stated) + len(wanted) > MOST_ITEMS:
+        raise KithError(f"A profile holds up to {MOST_ITEMS} items. Remove some before you add more.")
+    ignored = []
+    if command.add and not wanted:
+        ignored.append(f"I found no job, skill or degree in {quoted(', '.join(command.add))}.")
+    if already := [names.label(entity) for entity in wanted if key_of(entity) in stated]:
+        ignored.append(f"Your profile already has {listed(already, 5)}.")
+    removed: dict[str, Entity] = {}
+    for text in command.remove:
+        found = names.items_named(text, profile)
+        if len(found) > 1:
+            labels = [names.label(entity) for entity in found.values()][:MOST_CHOICES]
+            again = [
+                replace(command, remove=tuple(each if t == text else t for t in command.remove))
+                for each in labels
+            ]
+            buttons = [turn.button(clipped(each, 40), c) for each, c in zip(labels, again, strict=True)]
+            raise Unclear(
+                say(f"{quoted(text)} could be {listed(labels, last='or')}. Which one?", buttons=buttons)
+            )
+        if not found:
+            ignored.append(f"{quoted(text)} is not in your profile.")
+        removed |= found
+    added = tuple(entity for entity in wanted if key_of(entity) not in stated)
+    return _Request(Edits(added, tuple(removed.values())), tuple(ignored))
+
+
+def _unchanged(turn: Turn, request: _Request) -> Reply:
+    buttons = [turn.button("My profile", Plain("profile_show")), turn.button("Roles for me", Jobs())]
+    return say(" ".join([*request.ignored, "I changed nothing."]), buttons=buttons)

@@ -1,0 +1,138 @@
+"""The words for why something is suggested. Each says how many people stand behind it."""
+
+from collections.abc import Sequence
+
+from bot.handlers.career.names import label
+from bot.wording import clipped, counted, listed
+from core.entities.profile import distinct
+from core.query import Subject, Suggestion
+from core.rank.careers.evidence import Backing, Pointer
+from core.rank.careers.gaps import Trait
+from core.rank.careers.outlook import Prospects
+from core.records import Entity, Kind
+
+ONET_CREDIT = "Occupations are from O*NET (USDOL/ETA, CC BY 4.0)."
+PREPARATION = {
+    1: "little or no preparation",
+    2: "some preparation, usually a high school diploma",
+    3: "vocational training or an associate degree",
+    4: "usually a bachelor's degree",
+    5: "usually a graduate degree",
+}
+# What someone with an item of each kind does: of one person, and of several.
+_VERBS = {
+    Kind.SKILL: ("knows", "know"),
+    Kind.ROLE: ("has worked as", "have worked as"),
+    Kind.COMPANY: ("has worked at", "have worked at"),
+    Kind.SCHOOL: ("studied at", "studied at"),
+    Kind.DEGREE: ("has the degree", "have the degree"),
+    Kind.AREA: ("studied", "studied"),
+    Kind.INTEREST: ("is interested in", "are interested in"),
+}
+
+
+def having(entity: Entity, people: int, inferred: bool = False) -> str:
+    """ "know Python", or "probably knows Python (inferred)"."""
+    words = f"{_VERBS[entity.kind][people != 1]} {label(entity)}"
+    if entity.kind is Kind.DEGREE:
+        article = "an" if label(entity).startswith(("A", "MBA")) else "a"
+        words = words.replace("the degree", article)
+    return f"probably {words} (inferred)" if inferred else words
+
+
+def holders(kind: Kind, count: int, members: str = "person") -> str:
+    if members == "contact":
+        return f"{counted(count, 'connection')} {'in this role' if kind is Kind.ROLE else 'there'}"
+    did = "held it" if kind is Kind.ROLE else "worked there"
+    return f"{counted(count, 'person', 'people')} who {did}"
+
+
+def share(part: int, whole: int, group: str) -> str:
+    """ "3 of the 9 people who held it", given the group in words."""
+    if whole == 1:
+        return f"the {group.replace('1', 'one', 1)}"
+    return (
+        f"{'both' if whole == 2 else 'all'} {group.removeprefix('2 ')}"
+        if part == whole
+        else f"{part:,} of {group}"
+    )
+
+
+def reason(kind: Kind, found: Backing | Pointer | None) -> str:
+    if found is None:
+        return ""
+    if isinstance(found, Pointer):
+        return _pointer(found)
+    who = share(found.sharing, found.holders, holders(kind, found.holders, found.members))
+    if found.exact:
+        return f"{who} {having(found.item.entities[0], found.sharing, found.inferred)}"
+    verb, near = "has" if found.sharing == 1 else "have", clipped(found.item.label, 60)
+    if found.members == "contact" and found.item.kind is Kind.ROLE:
+        return f"{who} {verb} a title or inferred skills close to {near}"
+    return f"{who} {verb} something close to {near} in their profile"
+
+
+def trait_reason(kind: Kind, trait: Trait, total: int) -> str:
+    verb = "has it" if trait.holders == 1 else "have it"
+    who = share(trait.holders, total, holders(kind, total))
+    return f"{who} probably {verb} (inferred)" if trait.inferred else f"{who} {verb}"
+
+
+def in_common(prospects: Prospects, similar: Suggestion) -> str:
+    """What a similar person shares with the asker."""
+    theirs = distinct(prospects.outlook.sources.career(similar.subject))
+    mine = {item.label: item for item in prospects.items}
+    items = [mine[name] for name in similar.contributions]
+    shared = [theirs[item.key] for item in items if item.key in theirs]
+    if stated := [label(entity) for entity in shared if not entity.inferred]:
+        return f"you share {listed(stated, 3)}"
+    if shared:
+        return f"probably knows {listed([label(entity) for entity in shared], 3)} (inferred)"
+    return f"has something close to your {clipped(items[0].label, 60)}" if items else ""
+
+
+def job_of(prospects: Prospects, subject: Subject) -> str:
+    """Someone's latest role and company."""
+    career = prospects.outlook.sources.career(subject)
+    latest = [
+        max((entity for entity in career if entity.kind is kind), key=lambda e: e.year or 9999, default=None)
+        for kind in (Kind.ROLE, Kind.COMPANY)
+    ]
+    return " at ".join(clipped(entity.text, 50) for entity in latest if entity)
+
+
+def grouped(entities: Sequence[Entity], most: int, weights: dict[str, int] | None = None) -> str:
+    """A profile, one line a kind."""
+    headings = {
+        Kind.ROLE: "Roles",
+        Kind.COMPANY: "Employers",
+        Kind.DEGREE: "Degrees",
+        Kind.AREA: "Subjects",
+        Kind.SCHOOL: "Schools",
+        Kind.SKILL: "Skills",
+        Kind.INTEREST: "Interests",
+    }
+    items, weights = distinct(sorted(entities, key=lambda entity: entity.inferred)), weights or {}
+
+    def named(key: str) -> str:
+        marks = ["inferred"] * items[key].inferred + ([f"weight {weights[key]}"] if key in weights else [])
+        return label(items[key]) + (f" ({', '.join(marks)})" if marks else "")
+
+    lines = {
+        heading: [
+            named(key) for key in sorted(items, key=lambda key: key not in weights) if items[key].kind is kind
+        ]
+        for kind, heading in headings.items()
+    }
+    return "\n".join(f"{heading}: {listed(names, most)}" for heading, names in lines.items() if names)
+
+
+def _pointer(pointer: Pointer) -> str:
+    names = [clipped(item.label, 60) for item in pointer.items]
+    return {
+        "reading": f"O*NET lists titles like {names[0]} under it",
+        "related": f"O*NET relates it to your work as {names[0]}",
+        "in_demand": f"its job postings often ask for {listed(names, 3)}",
+        "used": f"people in it use {listed(names, 3)}",
+        "subject": f"in or near the field of {listed(names[:2])}",
+    }[pointer.how]

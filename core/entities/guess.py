@@ -1,0 +1,120 @@
+"""What typed words are: "Python" a skill, "a PhD in history" a degree and a subject, "nurse at Mercy" a job."""
+
+import re
+from collections.abc import Callable
+
+from core.entities.profile import phrases
+from core.entities.resolve import has_legal_form, is_degree, is_job_title, known
+from core.entities.words import words
+from core.records import Entity, Kind
+
+LONGEST_ITEM = 7  # words; anything longer is a sentence
+Usage = Callable[[str], Kind | None]  # what other people's profiles use these words as
+
+_LEAD_IN = re.compile(
+    r"^(?:(?:i|i'm|i’m|im|i've|i’ve|am|was|have|had|hold|got|also|currently|now|just|recently|recent|new|been|used|to|be"
+    r"|a|an|the|my|some|know|use|learned|learnt|work|worked|working|job|time|skills?|knowledge|experience"
+    r"|\d+\+? years?|as|of|in|with)\s+)+",
+    re.IGNORECASE,
+)
+_TAIL = re.compile(r"\s+(?:experience|skills?|too|as well|for \w+ years?)$", re.IGNORECASE)
+_CLAUSES = re.compile(r"[;\n]|[,.]\s|\s(?:and|with|who|but)\s", re.IGNORECASE)
+_PLACE = re.compile(r"(?:^|\s)(?:at|for|from|@)\s", re.IGNORECASE)
+_STUDIES = re.compile(
+    r"(?:(?:graduated?|grad|degree|majored|major) in|studied|studying|study) (.+)|(.+) (?:graduate|grad|degree|major)",
+    re.IGNORECASE,
+)
+_SCHOOL_WORDS = frozenset(
+    {"university", "college", "school", "institute", "academy", "universitat", "universite"}
+)
+_CUES = {
+    Kind.INTEREST: r"interest(?:ed|s)?(?: in| is| are)?|into|care about|curious about|passionate about",
+    Kind.SCHOOL: r"(?:studied|study|studying) at|went to|graduated from",
+    Kind.COMPANY: r"(?:work|worked|working|job|was|am|i'm|intern(?:ed|ship)) (?:at|for)|join(?:ed)?",
+    Kind.AREA: r"studied|studying|major(?:ed)? in|degree in",
+    Kind.ROLE: r"work(?:ed|ing)? as|became|become|(?:am|i'm|im|was|were) an?",
+    Kind.SKILL: r"know|knew|learn(?:ed|t)?|use|speak|good at",
+}
+_CUE = re.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()))
+
+
+def guess(text: str, usage: Usage, said: str = "") -> list[Entity]:
+    """`said` is the message that the text stood in, whose last cue before it ("worked at") is a hint."""
+    text = " ".join(text.split()).strip(' ,;!?"“”')
+    if kind := _plain_kind(text, usage, _hint(text, said)):
+        return [Entity(kind, text)]
+    clauses = [clause.strip() for clause in _CLAUSES.split(text) if clause.strip()]
+    if len(clauses) > 1 and (len(text.split()) > LONGEST_ITEM or _LEAD_IN.match(text)):
+        return [entity for clause in clauses for entity in guess(clause, usage, said or text)]
+    bare = _TAIL.sub("", _LEAD_IN.sub("", text.removesuffix(".")))
+    return _parts(bare, usage, _hint(bare, said or text)) if words(bare) else []
+
+
+def _plain_kind(text: str, usage: Usage, hint: Kind | None) -> Kind | None:
+    """The kind of a text that is one known thing as it stands."""
+    if is_degree(text):
+        return Kind.DEGREE
+    kind = Kind.SKILL if known(Kind.SKILL, text) else usage(text)
+    if kind is Kind.SKILL and is_job_title(text) and not known(Kind.SKILL, text):
+        kind = Kind.ROLE  # CVs list "Director" among their skills
+    return (hint if hint is not Kind.SKILL or kind is Kind.INTEREST else None) or kind if kind else None
+
+
+def _parts(text: str, usage: Usage, hint: Kind | None) -> list[Entity]:
+    if kind := _plain_kind(text, usage, hint):
+        return [Entity(kind, text)]
+    if hint is Kind.INTEREST:
+        return [Entity(hint, text)]
+    what, *where = _PLACE.split(text, maxsplit=1)
+    if where and (not what or is_job_title(what) or known(Kind.DEGREE, what) or _STUDIES.fullmatch(what)):
+        found = _parts(what, usage, None) if what else []
+        studied = hint is Kind.SCHOOL or any(entity.kind in (Kind.DEGREE, Kind.AREA) for entity in found)
+        return [*found, Entity(Kind.SCHOOL if studied else Kind.COMPANY, where[0])]
+    if studies := _studies(text):
+        return studies
+    if len(text.split()) > LONGEST_ITEM:
+        return [Entity(entity.kind, entity.text) for entity in phrases(text)]
+    return [Entity(_likely_kind(text, hint), text)]
+
+
+def _studies(text: str) -> list[Entity]:
+    """A degree with its subject, in either order. A graduate has a first degree at least."""
+    parts = text.split()
+    for cut in range(len(parts) - 1, 0, -1):
+        first, second = " ".join(parts[:cut]), " ".join(parts[cut:])
+        for degree, subject in ((first, second), (second, first)):
+            subject = _LEAD_IN.sub("", subject)
+            if (
+                is_degree(degree)
+                and not is_job_title(subject)
+                and subject.casefold() not in ("in", "of", "scrum")
+            ):
+                return [Entity(Kind.DEGREE, degree.removesuffix(" in")), Entity(Kind.AREA, subject)]
+    first_degree = Entity(Kind.DEGREE, "Bachelor's degree")
+    if text.casefold() in ("graduate", "grad", "degree", "graduated"):
+        return [first_degree]
+    if found := _STUDIES.fullmatch(text):
+        area = Entity(Kind.AREA, found[1] or found[2])
+        return [area] if text.casefold().startswith("stud") else [first_degree, area]
+    return []
+
+
+def _likely_kind(text: str, hint: Kind | None) -> Kind:
+    if hint in (Kind.COMPANY, Kind.SCHOOL, Kind.AREA, Kind.ROLE):
+        return hint
+    if is_job_title(text):
+        return Kind.ROLE
+    if not _SCHOOL_WORDS.isdisjoint(words(text)):
+        return Kind.SCHOOL
+    return Kind.COMPANY if known(Kind.COMPANY, text) or has_legal_form(text) else Kind.SKILL
+
+
+def _hint(text: str, said: str) -> Kind | None:
+    message = said.casefold().replace("’", "'")
+    place = re.search(rf"(?<!\w){re.escape(text.casefold())}(?!\w)", message)
+    cues = list(_CUE.finditer(message[: place.start()])) if place else []
+    if not place or not cues:
+        return None
+    kind, between = Kind(cues[-1].lastgroup or ""), message[cues[-1].end() : place.start()].split()
+    # A cue reaches along a list of interests or skills; "a nurse with Python" is no list of roles.
+    return kind if kind in (Kind.INTEREST, Kind.SKILL) or set(between) <= {"a", "an", "the"} else None
