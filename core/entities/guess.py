@@ -1,4 +1,4 @@
-"""What typed words are: "Python" a skill, "a PhD in history" a degree and a subject, "nurse at Mercy" a job."""
+"""What typed words are: "Python" a skill, "a PhD in history" a degree and its subject, and so on."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,8 @@ LONGEST_ITEM = 7  # words; anything longer is a sentence
 Usage = Callable[[str], Kind | None]  # what other people's profiles use these words as
 
 _LEAD_IN = re.compile(
-    r"^(?:(?:i|i'm|i’m|im|i've|i’ve|am|was|have|had|hold|got|also|currently|now|just|recently|recent|new|been|used|to|be"
+    r"^(?:(?:i|i'm|i’m|im|i've|i’ve|am|was|have|had|hold|got|also|currently|now|just|recently|recent|new"
+    r"|been|used|to|be"
     r"|a|an|the|my|some|know|use|learned|learnt|work|worked|working|job|time|skills?|knowledge|experience"
     r"|\d+\+? years?|as|of|in|with)\s+)+",
     re.IGNORECASE,
@@ -21,7 +22,8 @@ _TAIL = re.compile(r"\s+(?:experience|skills?|too|as well|for \w+ years?)$", re.
 _CLAUSES = re.compile(r"[;\n]|[,.]\s|\s(?:and|with|who|but)\s", re.IGNORECASE)
 _PLACE = re.compile(r"(?:^|\s)(?:at|for|from|@)\s", re.IGNORECASE)
 _STUDIES = re.compile(
-    r"(?:(?:graduated?|grad|degree|majored|major) in|studied|studying|study) (.+)|(.+) (?:graduate|grad|degree|major)",
+    r"(?:(?:graduated?|grad|degree|majored|major) in|studied|studying|study) (.+)"
+    r"|(.+) (?:graduate|grad|degree|major)",
     re.IGNORECASE,
 )
 _SCHOOL_WORDS = frozenset(

@@ -56,7 +56,7 @@ class Onet:
                 listing.zone,
                 [places[code] for code in listing.related if code in places],
                 _labels(t for t in listing.technologies if t.in_demand),
-                _labels(t for t in listing.technologies if t.hot and not t.in_demand),,
+                _labels(t for t in listing.technologies if t.hot and not t.in_demand),
             )
             for listing in release.listings
         ]
@@ -105,7 +105,9 @@ class Onet:
     def telling(self, technologies: Iterable[str]) -> list[str]:
         """The most widely asked for first, without the office software that is asked of everyone."""
         most = max(len(self.occupations) / 12, 5)
-        return sorted((t for t in technologies if self._demand[t] <= most), key=lambda t: (-self._demand[t], t))
+        return sorted(
+            (t for t in technologies if self._demand[t] <= most), key=lambda t: (-self._demand[t], t)
+        )
 
     @cached_property
     def _demand(self) -> Counter[str]:
@@ -114,7 +116,10 @@ class Onet:
     @cached_property
     def _skills(self) -> list[tuple[Entity, ...]]:
         entities = {name: Entity(Kind.SKILL, name, inferred=True) for name in self._demand}
-        return [tuple(entities[name] for name in self.telling(o.in_demand)[:MOST_INFERRED]) for o in self.occupations]
+        return [
+            tuple(entities[name] for name in self.telling(o.in_demand)[:MOST_INFERRED])
+            for o in self.occupations
+        ]
 
 
 def _labels(technologies: Iterable[Technology]) -> list[str]:

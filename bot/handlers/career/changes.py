@@ -108,4 +108,4 @@ def _no_news(now: Prospects, added: set[str], moves: Sequence[Move], count: int)
     unknown = [item.label for item in now.items if item.key in added and not now.counts(item)]
     if unknown:
         return f"Nothing moved, because no career that I know of has {listed(unknown, 3, 'or')}."
-    return f"Your top {min(count, len(moves))} keep their order: that is not enough to outweigh the rest of your profile."
+    return f"Your top {min(count, len(moves))} keep their order: the rest of your profile outweighs this."

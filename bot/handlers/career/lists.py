@@ -131,7 +131,7 @@ def nothing_fits(turn: Turn, prospects: Prospects, view: View) -> Reply:
         "" if prospects.outlook.sources.onet else "The host can add every occupation with: kith import onet"
     )
     return say(
-        f"I can't find {what} from {have} alone. Tell me a job you have had, a skill or your subject, or send your CV.",
+        f"I can't find {what} from {have} alone. Tell me a job, a skill or your subject, or send your CV.",
         note(hint if view == "roles" else ""),
         buttons=[profile, *what_if_buttons(turn)],
     )

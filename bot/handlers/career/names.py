@@ -104,7 +104,7 @@ def items_named(text: str, profile: Sequence[Entity]) -> dict[str, Entity]:
 
 
 def entities_for(turn: Turn, texts: Sequence[str], kind: Kind | None = None) -> tuple[Entity, ...]:
-    """Typed words as entities. Without a kind, it is guessed from the words, the message and other profiles."""
+    """Typed words as entities. Without a kind, the words, the message and other profiles tell it."""
     if kind:
         return tuple(Entity(kind, clipped(text, LONGEST_NAME)) for text in texts if text.strip())
     seen = outlook(turn)

@@ -41,7 +41,7 @@ class Pointer:
 def main_reason(
     prospects: Prospects, kind: Kind, key: int, stressed: Sequence[str] = ()
 ) -> Backing | Pointer | None:
-    """From the source that gave most. A stressed item, such as one just added, is named if it played a part."""
+    """From the source that gave most. A stressed item, one just added, is named if it played a part."""
     votes = sorted(prospects.ranking(kind).votes(key), key=lambda vote: -vote[1])
     if not votes:
         return None
