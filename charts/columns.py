@@ -7,7 +7,7 @@ from charts import parts, theme
 from charts.canvas import Canvas, Pen
 from charts.fonts import drawable
 from charts.specs import Flow, ThreeColumns
-from charts.text import Block, block_height, block_width, fit, line
+from charts.text import Block, block_height, block_width, fit, rough_width
 from charts.theme import Colour
 
 _PADDING = 9
@@ -88,8 +88,8 @@ def _widths(labels: tuple[tuple[str, ...], ...]) -> list[float]:
     wanted = []
     for column in labels:
         texts = [drawable(label)[:40] for label in column]
-        word = max((line(word, theme.SMALL).width for text in texts for word in text.split()), default=0)
-        third = max((line(text, theme.SMALL).width * 0.45 for text in texts), default=0)
+        word = max((rough_width(word, theme.SMALL) for text in texts for word in text.split()), default=0)
+        third = max((rough_width(text, theme.SMALL) * 0.45 for text in texts), default=0)
         wanted.append(min(max(word + 4, third, 110), 200) + 2 * _PADDING)
     squeeze = min(1, (theme.SPAN - 2 * _LEAST_GAP) / sum(wanted))
     return [round(width * squeeze) for width in wanted]

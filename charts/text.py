@@ -70,19 +70,25 @@ def fit(text: str, style: Style, width: float, lines: int = 1, stand_in: str = "
             end = _longest_start(rest, style, width, "…")
             block.append(line(rest[:end].rstrip(" ,;:.-") + "…", style))
         else:
-            end = max(rest.rfind(" ", 0, end + 1), rest.rfind("-", 1, end) + 1) or end
+            space, hyphen = rest.rfind(" ", 0, end + 1), rest.rfind("-", 1, end) + 1
+            end = space if space > end / 2 else max(space, hyphen) or end
             block.append(line(rest[:end], style))
         rest = rest[end:].lstrip()
     return tuple(block)
 
 
+def rough_width(text: str, style: Style) -> float:
+    """The sum of the characters' widths, which costs far less than drawing them."""
+    return sum(_advance(character, style) for character in text)
+
+
 def _longest_start(text: str, style: Style, width: float, ending: str) -> int:
-    """How many characters fit before the ending. Drawing is dear, so start from the sum of their widths."""
+    """How many characters fit before the ending. The rough width guesses, and drawing checks."""
 
     def too_wide(end: int) -> bool:
         return line(text[:end] + ending, style).width > width
 
-    used, guess = sum(_advance(each, style) for each in ending), 0
+    used, guess = rough_width(ending, style), 0
     while guess < len(text) and (used := used + _advance(text[guess], style)) <= width - 1:
         guess += 1
     if not too_wide(guess):

@@ -1,9 +1,7 @@
 """Two people's words (RelExplorer's TextAnalyzer): two overlapping clouds, with the shared words between."""
 
-from functools import cache
-
-import numpy as np
-from numpy.typing import NDArray
+from math import sqrt
+from typing import TypeVar
 
 from charts import theme
 from charts.canvas import Canvas, Pen
@@ -12,21 +10,23 @@ from charts.specs import Words
 from charts.text import Line, fit, line
 from charts.theme import Colour, Style
 
-Placed = tuple[Line, float, float]  # a phrase and its centre
+T = TypeVar("T")
+Cloud = list[list[Line]]  # rows of phrases
 
 _MOST_SHARED, _MOST_OWN = 14, 10
+_MOST_ROWS = 6
 _PADDING = 18
 _ROOM = theme.SPAN - 2 * _PADDING
-_WORD_GAP = 20  # wider than a space, so that neighbours do not read as one phrase
+_WORD_GAP = 24  # wider than a space, so that neighbours do not read as one phrase
 
 
 def draw(canvas: Canvas, chart: Words) -> None:
     _meter(canvas, min(1.0, max(0.0, chart.similarity)))
     other = fit(chart.other, theme.SMALL_STRONG, _ROOM - 100, stand_in="them")[0].text
     bands = (
-        ("Only you", _cloud(chart.yours[:_MOST_OWN], 36, bold=False), theme.YOURS),
-        ("Both of you", _cloud(chart.both[:_MOST_SHARED], 48, bold=True), theme.ACADEMIC),
-        (f"Only {other}", _cloud(chart.theirs[:_MOST_OWN], 36, bold=False), theme.THEIRS),
+        ("Only you", _cloud(chart.yours[:_MOST_OWN], 34, bold=False), theme.YOURS),
+        ("Both of you", _cloud(chart.both[:_MOST_SHARED], 44, bold=True), theme.ACADEMIC),
+        (f"Only {other}", _cloud(chart.theirs[:_MOST_OWN], 34, bold=False), theme.THEIRS),
     )
     edges = [canvas.y]
     for heading, cloud, colour in bands:
@@ -52,34 +52,46 @@ def _meter(canvas: Canvas, similarity: float) -> None:
     canvas.y += 70
 
 
-def _band(canvas: Canvas, heading: str, cloud: list[Placed], colour: Colour) -> None:
+def _band(canvas: Canvas, heading: str, cloud: Cloud, colour: Colour) -> None:
     canvas.write(line(heading, theme.SMALL_STRONG), theme.LEFT + _PADDING + 4, canvas.y + 28, theme.MUTED)
     if not cloud:
-        cloud, colour = [(line("no words to show", theme.SMALL), 0, 0)], theme.MUTED
-    top = min(y - word.style.leading / 2 for word, _, y in cloud)
-    bottom = max(y + word.style.leading / 2 for word, _, y in cloud)
-    for word, x, y in cloud:
-        canvas.write(word, theme.MIDDLE + x, canvas.y + 48 + y - top, colour, "centre")
-    canvas.y += 48 + bottom - top + _PADDING
+        cloud, colour = [[line("no words to show", theme.SMALL)]], theme.MUTED
+    canvas.y += 48
+    for number, row in enumerate(cloud):
+        height = max(word.style.leading for word in row) + 4
+        x = theme.MIDDLE - _width(row) / 2
+        for place, word in enumerate(row):
+            # Neighbours sit at different heights, which keeps a row from reading as a sentence.
+            drift = min(6, (height - word.style.leading) // 2) * (-1) ** (number + place)
+            canvas.write(word, x, canvas.y + height / 2 + drift, colour)
+            x += word.width + _WORD_GAP
+        canvas.y += height
+    canvas.y += _PADDING - 4
 
 
-def _cloud(phrases: tuple[tuple[str, float], ...], largest: int, bold: bool) -> list[Placed]:
-    """Each phrase, heaviest first, takes the free spot nearest the centre."""
+def _cloud(phrases: tuple[tuple[str, float], ...], largest: int, bold: bool) -> Cloud:
+    """Each phrase, heaviest first, joins the innermost row with room. The lightest may find none."""
     phrases = tuple(phrase for phrase in phrases if can_draw(phrase[0]))
     weights = [weight for _, weight in phrases]
-    xs, ys, distance = _spots()
-    cloud: list[Placed] = []
+    words = []
     for phrase, weight in phrases:
         spread = max(weights) - min(weights)
         share = (weight - min(weights)) / spread if spread else 0.4
-        word = _sized(phrase, theme.SMALL.size + round((largest - theme.SMALL.size) * share), bold)
-        free = np.tile(np.abs(xs) <= (_ROOM - word.width) / 2, (len(ys), 1))
-        for other, x, y in cloud:
-            beside = np.abs(xs - x) >= (word.width + other.width) / 2 + _WORD_GAP
-            free[np.abs(ys - y) < (word.style.leading + other.style.leading) / 2 + 1] &= beside
-        row, column = divmod(int(np.where(free, distance, np.inf).argmin()), len(xs))
-        cloud.append((word, xs[column], ys[row]))
-    return cloud
+        words.append(_sized(phrase, theme.SMALL.size + round((largest - theme.SMALL.size) * share), bold))
+    area = sum((word.width + _WORD_GAP) * word.style.leading for word in words)
+    room = min(_ROOM, sqrt(7 * area))  # a few words huddle; they do not stretch into one line
+    rows: Cloud = [[] for _ in range(_MOST_ROWS)]
+    for word in words:
+        next((row for row in rows if not row or _width([*row, word]) <= room), []).append(word)
+    return _first_in_the_middle([_first_in_the_middle(row) for row in rows if row])
+
+
+def _width(row: list[Line]) -> int:
+    return sum(word.width + _WORD_GAP for word in row) - _WORD_GAP
+
+
+def _first_in_the_middle(things: list[T]) -> list[T]:
+    return things[1::2][::-1] + things[::2]
 
 
 def _sized(phrase: str, size: int, bold: bool) -> Line:
@@ -88,10 +100,3 @@ def _sized(phrase: str, size: int, bold: bool) -> Line:
     if whole.width <= _ROOM:
         return whole
     return fit(phrase, Style(max(theme.SMALL.size, size * (_ROOM - 12) // whole.width), bold), _ROOM)[0]
-
-
-@cache
-def _spots() -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
-    """A grid high enough for every phrase to have a line of its own. Distances favour a wide, low cloud."""
-    xs, ys = np.arange(-300.0, 301, 10), np.arange(-520.0, 521, 4)
-    return xs, ys, np.hypot(xs, 4 * ys[:, None])
