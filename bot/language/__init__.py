@@ -1,0 +1,1 @@
+"""From what people type to commands; `parse.parse` is the way in."""

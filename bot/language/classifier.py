@@ -1,0 +1,53 @@
+"""Scores a phrase against every label with the linear model that `train.py` builds from the phrasings."""
+
+from functools import cache
+from itertools import combinations, groupby, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.language.lexicon import DATA
+from bot.language.phrase import Phrase, Word
+
+WEIGHTS = DATA / "weights.npz"
+
+
+def _masked(word: Word) -> str:
+    """Names, terms and numbers are hidden, so that unseen ones score like those in the phrasings."""
+    if word.is_term:
+        return str(word.concept).upper()
+    if word.norm[0].isdecimal():
+        return "NUMBER"
+    return "NAME" if word.is_novel or (word.capital and not word.concept) else word.norm
+
+
+def features(phrase: Phrase) -> set[str]:
+    words = [word for word in phrase.words if word.norm != ","]
+    masks = [_masked(word) for word in words]
+    plain = [mask for mask, _ in groupby(masks)]
+    ideas = [(w.concept or "").upper() or mask for w, mask in zip(words, masks, strict=True)]
+    ideas = [idea for idea, _ in groupby(ideas)]
+    found = {*plain, *ideas, f"length {min(len(plain), 7)}", "=" + " ".join(ideas[:5])}
+    found.update(f"{word[:5]}~" for word in plain if len(word) > 4 and word.islower())
+    for sequence in (["^", *plain, "$"], ["^", *ideas, "$"]):
+        found.update(map(" ".join, pairwise(sequence)))
+    found.update(map(" ".join, zip(["^", *ideas], ideas, [*ideas[1:], "$"], strict=False)))
+    found.update(f"{a} _ {b}" for gap in (2, 3) for a, b in zip(ideas, ideas[gap:], strict=False))
+    found.update(map("&".join, combinations(sorted({idea for idea in ideas if idea.isupper()}), 2)))
+    return found
+
+
+@cache
+def _model() -> tuple[list[str], dict[str, int], NDArray[np.int8], float, NDArray[np.float64]]:
+    with WEIGHTS.open("rb") as file, np.load(file, allow_pickle=False) as saved:
+        rows = {name: row for row, name in enumerate(saved["features"].tobytes().decode().split("\n"))}
+        return saved["labels"].tolist(), rows, saved["weights"].T.copy(), float(saved["step"]), saved["bias"]
+
+
+def scores(phrase: Phrase) -> dict[str, float]:
+    """Each label's margin, best first: above 0 the phrase is on that label's side of its boundary."""
+    labels, rows, weights, step, bias = _model()
+    found = features(phrase)
+    known = [rows[name] for name in found if name in rows]
+    margins = weights[known].sum(axis=0) * step / len(found) ** 0.5 + bias
+    return {labels[column]: float(margins[column]) for column in np.argsort(-margins)}

@@ -1,0 +1,24 @@
+"""Where a message's requests begin and end."""
+
+from bot.language.phrase import Phrase
+
+_MOST_JOINTS = 6
+
+
+def core(phrase: Phrase) -> Phrase:
+    """The request without its courtesies ("hey, could you ... please"), unless they are all there is."""
+    tidy = phrase.strip(",", ",")
+    for rest in (tidy.strip("<opener>|<hesitation>", "<closer>"), tidy.strip("<hesitation>", ",|kith")):
+        if rest and not rest.has("^<leftover>$"):
+            return rest
+    return tidy
+
+
+def halves(phrase: Phrase) -> list[tuple[Phrase, Phrase]]:
+    """Each way to read the phrase as two requests."""
+    joints = [(start, end) for start, end in phrase.spans("<joint>") if start and end < len(phrase)]
+    return [(core(phrase[:start]), core(phrase[end:])) for start, end in joints[:_MOST_JOINTS]]
+
+
+def clauses(phrase: Phrase) -> list[Phrase]:
+    return [core(clause) for clause in phrase.split(",|but|so|because|since|anyway")[-_MOST_JOINTS:]]

@@ -1,0 +1,78 @@
+"""The words that Kith knows, read from the files under data/."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+DATA = files("bot.language") / "data"
+_MACRO = re.compile(r"(?<!\?P)<(\w+)>")
+_PLACEHOLDER = re.compile(r"\{\w+\}|<\w+>")
+_WORD = re.compile(r"[a-z]+")
+_ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "r", "est")
+
+
+@cache
+def table(name: str) -> dict[str, str]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def lists(name: str) -> dict[str, tuple[str, ...]]:
+    """A table whose values are comma-separated lists."""
+    return {
+        key: tuple(filter(None, map(str.strip, re.split("[,\n]", text)))) for key, text in table(name).items()
+    }
+
+
+@cache
+def phrasings() -> dict[str, list[str]]:
+    """The templates of each label; a line "= label" opens its section."""
+    found: dict[str, list[str]] = {}
+    for file in sorted((DATA / "phrasings").iterdir(), key=lambda file: file.name):
+        for section in re.split(r"(?m)^= ", file.read_text("utf-8"))[1:]:
+            label, *lines = section.splitlines()
+            found.setdefault(label, []).extend(t for line in lines for t in line.split(" ; ") if t)
+    return found
+
+
+@cache
+def frame(label: str) -> frozenset[str]:
+    """The words that a label's phrasings are made of. Any other word may belong to a slot."""
+    text = " ".join(phrasings()[label])
+    concepts = (entry for name in set(_MACRO.findall(text)) for entry in lists("concepts")[name])
+    return frozenset(_WORD.findall(" ".join([_PLACEHOLDER.sub(" ", text), *concepts]).lower()))
+
+
+@cache
+def command_words() -> frozenset[str]:
+    """The words of Kith's own requests: a typo is corrected towards these only."""
+    return frozenset().union(*(frame(label) for label in phrasings() if label != "none"))
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    listed = " ".join([*table("concepts").values(), (DATA / "everyday.txt").read_text("utf-8")])
+    lower_case = re.findall(r"\b[a-z]+", " ".join(phrasings()["none"]))
+    return command_words().union(_WORD.findall(listed), lower_case)
+
+
+def is_common(word: str) -> bool:
+    """Whether this is ordinary English, and so neither a typo nor, in lower case, a name."""
+    stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
+    if word.endswith("ing"):
+        stems += [word[:-3] + "e", word[:-4]]
+    return word in _common_words() or any(len(stem) > 3 and stem in _common_words() for stem in stems)
+
+
+def _expand(macro: re.Match[str]) -> str:
+    if entries := lists("concepts").get(macro[1]):
+        return f"(?:{'|'.join(sorted(entries, key=len, reverse=True))})"
+    fragment = re.sub(r"\s*\n\s*", "", table("patterns")[macro[1]])
+    return f"(?:{_MACRO.sub(_expand, fragment)})"
+
+
+@cache
+def pattern(source: str) -> re.Pattern[str]:
+    """A regular expression over whole words; <name> stands for a concept or a named pattern."""
+    return re.compile(rf"(?<!\S)(?:{_MACRO.sub(_expand, source)})(?!\S)")

@@ -1,0 +1,27 @@
+"""Numbers, counts and places in a list. Spelling has already turned number words into digits."""
+
+from bot.language.phrase import Phrase
+
+
+def first_number(phrase: Phrase) -> float | None:
+    found = phrase.find("<number>").line.split()
+    return sum(map(float, found)) if found else None  # "forty five" arrives as "40 5"
+
+
+def count(phrase: Phrase) -> int | None:
+    rest = phrase.without("<not_a_count>")
+    if number := first_number(rest):
+        return int(number)
+    return 2 if rest.has("a couple|a pair") else None
+
+
+def rank(phrase: Phrase) -> int | None:
+    if number := first_number(phrase.find("(?:#|number|no|nr|rank|option) (?:, )?(?P<x><number>)")):
+        return int(number)
+    if ordinal := phrase.without("<not_a_place>").find("<ordinal>"):
+        return int(ordinal.line[:-2])
+    if phrase.has("<top_place>"):
+        return 1
+    if phrase.has("<last_place>"):
+        return -1
+    return int(first_number(phrase.without("<not_a_count>")) or 0) or None

@@ -1,0 +1,121 @@
+"""Changes of weight: "papers up, bookmarks to forty", "social matters more than papers"."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import Literal
+
+from bot.commands import Change, Command, Weigh
+from bot.language.phrase import Phrase
+from bot.language.slots.numbers import first_number
+from bot.language.slots.pointing import is_name, named
+
+_SIGNALS = ("academic", "social", "interest")
+_SIGNAL = "<academic>|<social>|<interest>"
+
+
+def _value(phrase: Phrase) -> int | None:
+    said = phrase.find("to (?P<x><number>)") or phrase.without("(?:by|#|number) <number>|<not_a_count>")
+    number = first_number(said)
+    if number is None:
+        return 100 if phrase.has("<maximum>") else 50 if phrase.has("(?:to|at) half|halfway") else None
+    is_fraction = number <= 1 and "." in said.find("<number>").line
+    return min(100, round(number * 100 if is_fraction else number))
+
+
+def direction(phrase: Phrase) -> Change | None:
+    """The change that the words ask for, still without a target."""
+    if phrase.has("<invert>"):
+        return Change("", "invert")
+    if (value := _value(phrase)) is not None:
+        return Change("", "set", value)
+    negated = phrase.has("not|never|no longer|stop")
+    excess = phrase.has("<excess>")
+    if (
+        phrase.has("<only>")
+        and not (negated and not phrase.has("nothing|else"))
+        and not phrase.has("<small>")
+    ):
+        return Change("", "only")
+    way: Literal["up", "down"]
+    if negated and phrase.has("<off>") and not phrase.has("<matters>"):
+        way = "up"  # "don't ignore my papers"
+    elif phrase.has("<lack>"):
+        way = "up"
+    elif excess or (negated and phrase.has("<softened>")):
+        way = "down"
+    elif negated and phrase.has("<up>|<down>") and not phrase.has("any more|<matters>"):
+        return None  # "don't raise social" asks for nothing
+    elif negated or phrase.has("<off>|no(?! more than)"):
+        return Change("", "off")
+    elif phrase.has("<down>"):
+        way = "down"
+    elif phrase.has("<up>|<matters>"):
+        way = "up"
+    else:
+        return None
+    if negated or phrase.has("(?<!way )(?<!far )too much"):
+        return Change("", way)
+    return Change(
+        "", way, amount="small" if phrase.has("<small>") else "large" if phrase.has("<large>") else None
+    )
+
+
+def _targets(phrase: Phrase) -> list[str]:
+    signals = [word.concept for word in phrase.words if word.concept in _SIGNALS]
+    item = named(phrase, "weigh")
+    owned = item and phrase.upto(item).has("(?:my|the)$")
+    if item and (any(map(is_name, item.words)) or (owned and not signals)):
+        whole = phrase[len(phrase.upto(item)) :].before("<item_end>")
+        titled = phrase.find("(?:my|the) (?P<x>(?:paper|work|time|job|years) (?:on|about|at) .+)").before(
+            "<item_end>"
+        )
+        return [(titled or whole or item).typed]
+    return [signal for signal in dict.fromkeys(signals) if signal]
+
+
+def _segments(clause: Phrase) -> list[Phrase]:
+    """ "papers up social down" and "more social less papers" have no commas to cut at."""
+    signals = clause.spans(_SIGNAL)
+    moves = clause.spans("<up>|<down>|<off>|<number>|no")
+    if len(signals) < 2 or len(moves) < 2 or len(_targets(clause)) < 2:
+        return [clause]
+    leading = moves[0] < signals[0] and moves[-1] < signals[-1]
+    cuts = [end for _, end in signals[:-1]] if leading else [start for start, _ in signals[1:]]
+    return [clause[start:end] for start, end in pairwise([0, *cuts, len(clause)])]
+
+
+def _compared(clause: Phrase) -> list[Change]:
+    first, second = clause.before("<than>"), clause.after("<than>")
+    if not (_targets(first) and _targets(second)):
+        return []
+    lead = direction(first) or Change("", "up")
+    if lead.change not in {"up", "down"}:
+        lead = Change("", "down" if lead.change == "off" else "up")
+    other = Change("", "down" if lead.change == "up" else "up")
+    return [replace(way, target=t) for way, side in ((lead, first), (other, second)) for t in _targets(side)]
+
+
+def weigh(phrase: Phrase) -> Command | None:
+    changes: list[Change] = []
+    waiting: list[str] = []
+    last: Change | None = None
+    for clause in phrase.split(",|and|(?<!nothing )but|while|then|plus|or"):
+        if compared := _compared(clause):
+            changes += compared
+            continue
+        for segment in _segments(clause):
+            targets, way = _targets(segment), direction(segment)
+            if segment.has("^not") and last and len(segment) < 4 and targets:
+                way = Change("", "down")
+            if segment.has("<unchanged>") and not (way and way.change == "set"):
+                continue
+            if way is None:
+                waiting += targets
+                continue
+            if not targets and not waiting and changes and way.change == "set":
+                changes[-1] = replace(way, target=changes[-1].target)  # "raise social, say to 70"
+            changes += [replace(way, target=target) for target in waiting + targets]
+            waiting, last = [], way
+    if last:
+        changes += [replace(last, target=target) for target in waiting]
+    return Weigh(tuple({change.target: change for change in changes}.values())) if changes else None

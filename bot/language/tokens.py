@@ -1,0 +1,83 @@
+"""Text to a phrase: spaCy cuts it into words and finds the concepts and terms among them."""
+
+import re
+import threading
+from dataclasses import replace
+from functools import cache
+
+from spacy.matcher import PhraseMatcher  # type: ignore[attr-defined]
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from bot.language.lexicon import is_common, lists
+from bot.language.phrase import Phrase, Word
+from bot.language.spelling import standard
+from core.text import plain
+
+# One character for one, so that offsets still point into what was typed.
+_STRAIGHT = str.maketrans("’‘ʼ`´“”„«»", "'''''\"\"\"\"\"") | dict.fromkeys(range(0xD800, 0xE000), " ")
+_LONGEST_WORD = 60
+_lock = threading.Lock()  # a Vocab's memory zone is not safe for two threads
+
+
+@cache
+def _tokenizer() -> Tokenizer:
+    """Kith's own rules: spaCy's English ones split C#, Ph.D., "id" and "Wed", and take long to compile."""
+    return Tokenizer(
+        Vocab(),
+        prefix_search=re.compile(r"^(?!\.[Nn][Ee][Tt]\b)(?:\.+|[\W_])").search,
+        suffix_search=re.compile(r"(?:\.+|[^\w+#]|_|(?<=\w\w\w)[+#])$").search,
+        infix_finditer=re.compile(
+            r"\.{2,}|--+|->|(?<!\d):|:(?!\d)|[^\w.'+#:&@-]|(?<=\w\w)#|(?<=[a-z]{3})\.(?=[A-Z][a-z])"
+            r"|(?<=\d)(?=stars?\b)"
+        ).finditer,
+        token_match=re.compile(
+            r"(?i)(?:ph\.d\.|(?:[a-z]\.){2,}|[bm]\.sc\.|dr\.|prof\.|(?-i:[A-Z]\.)|w/o?|\+1)$"
+        ).match,
+    )
+
+
+@cache
+def _matcher() -> tuple[PhraseMatcher, dict[int, tuple[int, str]]]:
+    """The matcher, and for each of its keys a precedence and a name."""
+    vocab = _tokenizer().vocab
+    matcher, names = PhraseMatcher(vocab), {}
+    entries = {name: [entry.split() for entry in found] for name, found in lists("concepts").items()}
+    for name, terms in lists("terms").items():
+        entries[name] = [re.split("[ -]", plain(term).replace("/", " / ")) for term in terms]
+    for order, (name, found) in enumerate(entries.items()):
+        matcher.add(name, [[vocab.strings.add(word) for word in entry] for entry in found])  # type: ignore[misc]
+        names[vocab.strings[name]] = order, name
+    return matcher, names
+
+
+def _words(doc: Doc, text: str) -> list[Word]:
+    words: list[Word] = []
+    typed_words = text.split()
+    shouting = text.isupper() and len(text) > 3
+    title_case = len(typed_words) > 4 and all(word[0].isupper() for word in typed_words)
+    opening = True
+    for token in doc:
+        typed = token.text
+        capital = typed[0].isupper() and not (opening or shouting or title_case or re.match(r"I\b", typed))
+        spelled = "\n" if "\n" in typed else typed[:_LONGEST_WORD]
+        for norm in standard(spelled, is_name=capital):
+            if norm != "," or (words and words[-1].norm != ","):
+                words.append(Word(norm, token.idx, token.idx + len(typed), capital, is_common(norm)))
+        opening = (
+            spelled[-1] in ".!?\n" and len(typed.rstrip(".")) < 2 and not typed[0].isalpha() or not words
+        )
+    return words
+
+
+def read(text: str) -> Phrase:
+    with _lock:
+        tokenizer, (matcher, names) = _tokenizer(), _matcher()
+        with tokenizer.vocab.memory_zone():  # or every word ever typed would stay in memory
+            words = _words(tokenizer(text.translate(_STRAIGHT)), text)
+            matches = matcher(Doc(tokenizer.vocab, words=[word.norm for word in words]))
+    for key, start, end in sorted(matches, key=lambda m: (m[1] - m[2], names[m[0]][0])):
+        if not any(word.concept for word in words[start:end]):
+            words[start:end] = [replace(word, concept=names[key][1]) for word in words[start:end]]
+    return Phrase(text, tuple(words))

@@ -1,0 +1,91 @@
+"""Builds the classifier's weights from the phrasings: `python -m bot.language.train`.
+
+The weights ship as plain arrays, because a first reply cannot wait for scikit-learn to load and fit.
+"""
+
+import hashlib
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator
+from importlib.resources import as_file
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.svm import LinearSVC
+
+from bot.language.classifier import WEIGHTS, features
+from bot.language.clauses import core
+from bot.language.lexicon import lists, phrasings
+from bot.language.tokens import read
+
+_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
+_FILLER = re.compile(r"\{(\w+)\}|<(\w+)>")
+_SOCIAL = {"yes", "no", "greet", "thanks"}
+_MOST_A_TEMPLATE = 36
+
+
+def expand(template: str, rng: random.Random) -> str:
+    """One sentence of a template: (a|b) is a choice, [a] optional, <a> a concept and {a} a slot's filler."""
+
+    def choose(found: re.Match[str]) -> str:
+        return "" if found[2] and rng.random() < 0.5 else rng.choice((found[1] or found[2]).split("|"))
+
+    def fill(found: re.Match[str]) -> str:
+        source = lists("concepts") if found[2] else lists("terms") | lists("fillers")
+        return rng.choice(source[found[1] or found[2]])
+
+    while _CHOICE.search(template) or _FILLER.search(template):
+        template = _FILLER.sub(fill, _CHOICE.sub(choose, template))
+    return " ".join(template.split())
+
+
+def examples() -> Iterator[tuple[str, str]]:
+    for label, templates in phrasings().items():
+        for template in templates:
+            rng = random.Random(template)  # so that a new phrasing leaves the others' sentences alone
+            for _ in range(min(2 + 2 * len(re.findall(r"[|\[{<]", template)), _MOST_A_TEMPLATE)):
+                text = expand(template, rng)
+                if label not in _SOCIAL and rng.random() < 0.12:
+                    text = expand(rng.choice([f"{{aside}}, {text}", f"{text}, {{aside}}"]), rng)
+                yield text.lower() if rng.random() < 0.4 else text, label
+
+
+def training_set() -> list[tuple[list[str], str]]:
+    return [(sorted(features(core(read(text)))), label) for text, label in dict.fromkeys(examples())]
+
+
+def fingerprint(rows: list[tuple[list[str], str]]) -> str:
+    """Changes with anything that the weights depend on: phrasings, word lists, spelling or features."""
+    return hashlib.sha256(repr(rows).encode()).hexdigest()
+
+
+def train() -> None:
+    rows = training_set()
+    seen = Counter(name for names, _ in rows for name in names)
+    vectorizer = DictVectorizer()
+    matrix = vectorizer.fit_transform(
+        {name: len(names) ** -0.5 for name in names if seen[name] > 1 or len(names) < 30} for names, _ in rows
+    )
+    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    model = LinearSVC(C=1.5, tol=0.01, random_state=0).fit(matrix, [label for _, label in rows])
+    step = np.abs(model.coef_).max() / 127
+    weights = np.where(np.abs(model.coef_) < 0.04, 0, np.round(model.coef_ / step)).astype(np.int8)
+    used = weights.any(axis=0)
+    with as_file(WEIGHTS) as path:
+        partial = path.with_name("partial.npz")
+        np.savez_compressed(
+            partial,
+            labels=model.classes_,
+            features=np.frombuffer("\n".join(vectorizer.get_feature_names_out()[used]).encode(), np.uint8),
+            weights=weights[:, used],
+            step=step,
+            bias=model.intercept_,
+            fingerprint=fingerprint(rows),
+        )
+        partial.replace(path)
+    print(f"{len(rows)} sentences, {used.sum()} features")
+
+
+if __name__ == "__main__":
+    train()
