@@ -1,0 +1,110 @@
+"""The checks behind `kith doctor`. None of them sends a message or takes one from a running Kith."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from tempfile import TemporaryFile
+from typing import Literal, NamedTuple
+
+from adapters.delivery import Fault
+from adapters.slack import api as slack_api
+from adapters.telegram import api as telegram_api
+from config.settings import Settings
+from core.errors import KithError
+from core.records import Community
+from core.store import communities
+from core.store.db import Database
+
+
+class Finding(NamedTuple):
+    check: str
+    status: Literal["ok", "note", "fault"]
+    detail: str
+
+
+async def examine(settings: Settings) -> list[Finding]:
+    findings = [*_organizers(settings), _cache(settings)]
+    stored: list[Community] = []
+    try:
+        with closing(Database(settings.database_url)) as database, database.read() as store:
+            stored = communities.every(store)
+        findings += _database(database, stored)
+    except KithError as error:
+        findings.append(Finding("database", "fault", f"{error}. Check KITH_DATABASE_URL."))
+    if slack_api.is_wanted(settings):
+        findings += await _slack(settings, stored)
+    if settings.telegram_bot_token:
+        findings += await _telegram(settings)
+    if not (slack_api.is_wanted(settings) or settings.telegram_bot_token):
+        advice = (
+            "None is set. Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or TELEGRAM_BOT_TOKEN, for `kith serve`."
+        )
+        findings.append(Finding("tokens", "fault", advice))
+    return findings
+
+
+def _organizers(settings: Settings) -> Iterator[Finding]:
+    for entry in settings.organizers:
+        if not re.fullmatch(r"slack:[UW][A-Z0-9]+|telegram:\d+|terminal:.+", entry):
+            advice = f'"{entry}" matches nobody. Use an id, as in "slack:U012ABC" or "telegram:12345".'
+            yield Finding("organizers", "fault", advice)
+
+
+def _cache(settings: Settings) -> Finding:
+    folder = settings.cache_folder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        advice = f"Cannot write to {folder}: {error.strerror}. Set KITH_CACHE_FOLDER to another folder."
+        return Finding("cache", "fault", advice)
+    return Finding("cache", "ok", str(folder))
+
+
+def _database(database: Database, stored: Sequence[Community]) -> Iterator[Finding]:
+    yield Finding("database", "ok", str(database.url))  # a URL prints without its password
+    if filled := [community.name for community in stored if community.revision]:
+        yield Finding("communities", "ok", ", ".join(filled))
+    else:
+        yield Finding(
+            "communities", "note", "Nobody can be suggested yet. Add people with `kith import FILE`."
+        )
+
+
+async def _slack(settings: Settings, stored: Sequence[Community]) -> list[Finding]:
+    try:
+        async with slack_api.connect(settings) as workspace:
+            findings = [Finding("slack tokens", "ok", f"workspace {workspace.name} ({workspace.team})")]
+    except KithError as error:
+        return [Finding("slack tokens", "fault", str(error))]
+    if workspace.missing_scopes:
+        findings.append(Finding("slack scopes", "fault", workspace.scope_advice))
+    else:
+        findings.append(Finding("slack scopes", "ok", "none is missing"))
+    bound = {community.slack_team for community in stored}
+    if stored and workspace.team not in bound and (len(stored) > 1 or bound != {""}):
+        advice = (
+            "No community is bound to this workspace, so its members belong to none. "
+            f"Run `kith community set --community NAME --slack-team {workspace.team}`."
+        )
+        findings.append(Finding("slack members", "fault", advice))
+    return findings
+
+
+async def _telegram(settings: Settings) -> list[Finding]:
+    try:
+        async with telegram_api.connect(settings) as application:
+            findings = [Finding("telegram token", "ok", application.bot.link)]
+            with telegram_api.faults():
+                webhook = await application.bot.get_webhook_info()
+    except KithError as error:
+        return [Finding("telegram token", "fault", str(error))]
+    except Fault as fault:
+        return [Finding("telegram", "fault", f"Telegram stopped answering ({fault}). Try again.")]
+    if webhook.url:
+        advice = (
+            "This bot has a webhook, which `kith serve` removes. If another service relies on it, "
+            "make a new bot for Kith with @BotFather."
+        )
+        findings.append(Finding("telegram webhook", "note", advice))
+    return findings

@@ -1,0 +1,118 @@
+"""Takes letters from the outbox to the platforms.
+
+Only one letter is on its way at a time, so a kill between sending and marking repeats at most that one.
+"""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import TypeVar
+
+from adapters.delivery import Fault, RetryLater, Sender, Unconfirmed, Undeliverable
+from adapters.gateway import Gateway
+from core.store import outbox
+from core.store.db import Database, Transaction
+from core.store.outbox import Claim, Route, State
+
+Result = TypeVar("Result")
+
+POLL = 0.5  # seconds between looks at an empty outbox
+GIVE_WAY = 2.0  # seconds between letters while a live reply is held up
+LONGEST_REST = 60.0
+SEND_TIMEOUT = outbox.LEASE.total_seconds() * 0.75  # over before another process may take the letter
+
+log = logging.getLogger(__name__)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Courier:
+    def __init__(self, database: Database, gateway: Gateway, senders: Sequence[Sender]) -> None:
+        self._database, self._gateway, self._senders = database, gateway, senders
+        self._doubts: Counter[Route] = Counter()  # sends in a row that got no answer
+        self._stopping = asyncio.Event()
+
+    async def run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                waits = [await self._serve(sender) for sender in self._senders]
+            except Exception:  # the database may be away; a claimed letter is due again after its lease
+                log.exception("the outbox could not be read or written")
+                waits = [10 * POLL]
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopping.wait(), min(waits))
+
+    def stop(self) -> None:
+        """Let `run` end once the letter in hand is marked."""
+        self._stopping.set()
+
+    async def _serve(self, sender: Sender) -> float:
+        """Deliver one letter if it is time, and give the seconds until this sender needs another look."""
+        turn = await asyncio.to_thread(self._next_turn, sender.route)
+        if turn is None or self._stopping.is_set():
+            return POLL
+        if (wait := (turn - _now()).total_seconds()) > 0:
+            return min(wait, POLL)
+        gap = timedelta(seconds=sender.letter_gap(None))
+        if held := await self._write(lambda store: outbox.claim(store, sender.route, _now(), gap)):
+            await self._deliver(sender, held)
+        return 0
+
+    async def _deliver(self, sender: Sender, held: Claim) -> None:
+        state, rest = await self._attempt(sender, held)
+        if self._gateway.is_held_up(sender.route):
+            rest = max(rest, GIVE_WAY)
+        free_at = _now() + timedelta(seconds=rest)
+
+        def record(store: Transaction) -> None:
+            outbox.rest(store, sender.route, free_at)
+            if state is State.WAITING:
+                outbox.postpone(store, held, free_at)
+            elif state is State.FAILED:
+                outbox.back_off(store, held, _now())
+            else:
+                outbox.mark(store, held, state)
+
+        await self._write(record)
+        log.info("letter %d (%s) attempt %d: %s", held.key, held.letter.kind, held.attempts, state)
+
+    async def _attempt(self, sender: Sender, held: Claim) -> tuple[State, float]:
+        """How the attempt ended, and the seconds for which the route should then rest."""
+        try:
+            reply = await asyncio.to_thread(self._gateway.engine.compose, held.letter)
+            if reply is None:
+                return State.DROPPED, 0
+            async with asyncio.timeout(SEND_TIMEOUT):
+                await sender.send(held.address, reply, live=False)
+        except RetryLater as fault:
+            return State.WAITING, fault.seconds
+        except Undeliverable:
+            return State.UNDELIVERABLE, sender.letter_gap(None)
+        except (Unconfirmed, TimeoutError):
+            # In an outage every letter would end this way, so each one in a row doubles the rest.
+            self._doubts[sender.route] += 1
+            return State.UNCONFIRMED, min(2 ** self._doubts[sender.route] / 4, LONGEST_REST)
+        except Fault as fault:
+            log.warning("letter %d: %r", held.key, fault)
+            return State.FAILED, sender.letter_gap(None)
+        except Exception:
+            log.exception("letter %d failed", held.key)
+            return State.FAILED, 0
+        self._doubts[sender.route] = 0
+        return State.SENT, sender.letter_gap(reply)
+
+    def _next_turn(self, route: Route) -> datetime | None:
+        with self._database.read() as store:
+            return outbox.next_turn(store, route, _now())
+
+    async def _write(self, change: Callable[[Transaction], Result]) -> Result:
+        def transact() -> Result:
+            with self._database.write() as store:
+                return change(store)
+
+        return await asyncio.to_thread(transact)

@@ -1,0 +1,35 @@
+"""A log of ids and timings, with neither tokens nor what anyone wrote."""
+
+import logging
+import re
+import traceback
+from typing import Any
+
+# Slack's tokens, Telegram's (which is part of every URL), and the tickets in Slack's socket URLs.
+SECRETS = re.compile(r"\b(?:xox[a-z]|xapp)[-.][\w.-]+|\d{3,}(?::|%3A)[\w-]{20,}|(?<=ticket=)[\w-]+")
+
+
+class Discreet(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        if not record.name.startswith(("adapters", "bot", "charts", "core")):
+            record.args = None  # the libraries pass whole updates and server answers here
+        record.exc_text = None
+        return SECRETS.sub("<secret>", super().format(record))
+
+    def formatException(self, ei: Any) -> str:
+        """Where it happened and what kind it was. An exception's own message may quote a user."""
+        lines, error = list[str](), ei[1]
+        while error is not None and len(lines) < 200:
+            lines = [*traceback.format_tb(error.__traceback__), f"{type(error).__qualname__}\n", *lines]
+            error = error.__cause__
+        return "".join(lines).rstrip()
+
+
+def start_logging() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(Discreet("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    for package in ("adapters", "bot", "core"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    # It logs every failed poll with a trace; the Telegram adapter says the same in one line.
+    logging.getLogger("telegram.ext.Updater").setLevel(logging.CRITICAL)

@@ -1,0 +1,70 @@
+"""Runs every platform that has tokens, and the outbox, on one event loop."""
+
+import asyncio
+import gc
+import logging
+import signal
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from bot.engine import Engine
+
+from adapters.courier import Courier
+from adapters.delivery import Background, wait_then_cancel
+from adapters.gateway import Gateway
+from adapters.slack import api as slack_api
+from adapters.slack.app import SlackApp
+from adapters.telegram import api as telegram_api
+from adapters.telegram.app import TelegramApp
+from charts import render
+from config.settings import Settings
+from core.errors import KithError
+from core.store.db import Database
+
+# Seconds. Together they stay under the 30 that supervisors commonly allow before they kill.
+DRAIN_REPLIES = 15
+DRAIN_LETTER = 10
+DRAIN_PICTURES = 3
+
+log = logging.getLogger(__name__)
+
+
+async def serve(settings: Settings, database: Database) -> None:
+    """Serve until SIGTERM or Ctrl-C, then answer what was already taken."""
+    async with serving(settings, database, Engine(database, settings)):
+        gc.freeze()  # or each full collection walks the libraries and indexes, and stalls every reply
+        loop, stop = asyncio.get_running_loop(), asyncio.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        log.info("Kith is ready")
+        await stop.wait()
+        log.info("stopping: finishing the replies under way")
+
+
+@asynccontextmanager
+async def serving(settings: Settings, database: Database, engine: Engine) -> AsyncIterator[None]:
+    """Start-up in order. The stack undoes it backwards: intake stops first, and connections close last."""
+    gateway, background = Gateway(engine, settings), Background()
+    async with AsyncExitStack() as stack:
+        apps: list[SlackApp | TelegramApp] = []
+        if slack_api.is_wanted(settings):
+            workspace = await stack.enter_async_context(slack_api.connect(settings))
+            apps.append(SlackApp(workspace, gateway, background))
+        if settings.telegram_bot_token:
+            application = await stack.enter_async_context(telegram_api.connect(settings))
+            apps.append(TelegramApp(application, gateway, background))
+        if not apps:
+            raise KithError(
+                "There is nothing to serve. Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or TELEGRAM_BOT_TOKEN."
+            )
+        await asyncio.to_thread(engine.warm_up)
+        await asyncio.to_thread(render.warm_up)
+
+        stack.push_async_callback(background.finish, DRAIN_PICTURES)
+        courier = Courier(database, gateway, [app.sender for app in apps])
+        stack.push_async_callback(wait_then_cancel, [asyncio.create_task(courier.run())], DRAIN_LETTER)
+        stack.push_async_callback(gateway.drain, DRAIN_REPLIES)
+        stack.callback(courier.stop)
+        for app in apps:
+            await stack.enter_async_context(app.listening())
+        yield
