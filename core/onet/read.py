@@ -66,7 +66,7 @@ def _files(source: Source) -> _Files:
     if isinstance(source, Path) and source.is_dir():
         # Unzipping the download leaves the tables one folder down.
         paths = [*sorted(source.glob("*/*.txt")), *source.glob("*.txt")]
-        return {path.name.casefold(): partial(path.open, "rb") for path in paths}
+        return {path.name.casefold(): partial(io.FileIO, path) for path in paths}
     archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     return {PurePosixPath(name).name.casefold(): partial(archive.open, name) for name in archive.namelist()}
 

@@ -4,6 +4,7 @@ Each occupation is the TF-IDF centroid of its titles' words, stems and word pair
 word for word gets a bonus on top.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -72,7 +73,7 @@ class Titles:
         plain = " ".join(word for word in name.split() if word not in SENIORITY)
         # O*NET lists few senior titles, and those say little: a senior analyst is an analyst first.
         scores = self.about(plain if plain in self.listed and name not in self.listed else title)
-        for place, bonus in self.listed.get(name) or self.listed.get(plain, ()):
+        for place, bonus in self.listed.get(name) or self.listed.get(plain) or []:
             scores[place] += bonus * min(1, scores[place] / scores.max()) if scores[place] else 0
         return scores
 
@@ -90,7 +91,7 @@ class Titles:
                 length += (count * self._idf[row]) ** 2
             elif " " not in feature:
                 length += (count * np.log1p(len(scores))) ** 2
-        return scores / np.sqrt(length)
+        return scores / math.sqrt(length)
 
     def _spelled(self, word: str) -> str:
         """An unknown word that is one slip of the finger from a known one is taken for it."""

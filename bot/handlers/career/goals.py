@@ -3,7 +3,6 @@
 import re
 
 from bot.commands import About, Jobs, PathTo, WhatIf
-from bot.conversation import View
 from bot.handlers.career import explain, lists, names, reasons
 from bot.messages import Card, Picture, Reply
 from bot.replies import note, say
@@ -14,7 +13,7 @@ from core.entities.profile import key_of
 from core.query import Subject
 from core.rank.careers import lookup
 from core.rank.careers.gaps import LEARNABLE, Addition, gaps, traits
-from core.rank.careers.outlook import SUBJECTS, Prospects
+from core.rank.careers.outlook import SUBJECTS, Listing, Prospects
 from core.records import Kind
 
 _LEAD_IN = re.compile(r"^(?:(?:a|an|the|job|role|work|get|into|at|as|for)\s+)+", re.IGNORECASE)
@@ -43,7 +42,7 @@ def path_to(turn: Turn, command: PathTo) -> Reply:
         )
     kind, key = Kind(subject.kind), subject.key
     name = clipped(prospects.outlook.name(kind, key) or "", 80)
-    view: View = "roles" if kind is Kind.ROLE else "companies"
+    view: Listing = "roles" if kind is Kind.ROLE else "companies"
     # A what-if that follows redraws this kind of list, and keeps its eye on the goal.
     shown = turn.conversation.shown
     if shown is None or shown.view != view:

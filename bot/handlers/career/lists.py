@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands import Jobs, Meet, PathTo, Plain, Similar, Why
+from bot.commands import Command, Jobs, Meet, PathTo, Plain, Similar, Why
 from bot.conversation import View
 from bot.handlers.career import contacts, names, pictures, reasons
 from bot.messages import Button, Card, Item, Reply, Text
@@ -176,7 +176,7 @@ def _page(turn: Turn, view: View, count: int, seen: Sequence[Subject] = ()) -> R
 
 def _other_lists(turn: Turn, prospects: Prospects, view: View) -> list[Button]:
     panels = prospects.outlook.panels
-    offers = {
+    offers: dict[View, tuple[str, Command, bool]] = {
         "roles": ("Roles", Jobs("roles"), True),
         "companies": (
             "Companies",

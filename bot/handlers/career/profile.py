@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from bot.commands import Jobs, Meet, Plain, ProfileEdit, WhatIf
 from bot.handlers.career import lists, names, reasons
@@ -72,7 +73,7 @@ def profile_edit(turn: Turn, command: ProfileEdit) -> Reply | Changed:
     careers = (shown is None or shown.view == "talks") and bool(
         names.outlook(turn).panels or turn.sources.onet
     )
-    half = "people" if interests else "career" if careers else None
+    half: Literal["people", "career"] | None = "people" if interests else "career" if careers else None
     private = ("Only you see this, unless you put it on your card.",) * turn.first_time("private facts")
     return Changed(lead, half, request.ignored + private, (turn.button("Put on my card", Plain("share")),))
 

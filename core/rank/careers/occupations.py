@@ -101,7 +101,8 @@ def _pointers(onet: Onet, kind: Kind, text: str) -> Vector:
         found = readings(onet, text)
         for place, score in found:
             pointers[place] = score / sum(match.score for match in found)
-        return pointers + pointers @ _nearness(onet)
+        pointers += pointers @ _nearness(onet)
+        return pointers
     if kind is Kind.SKILL and (technology := onet.technology(text)):
         used, in_demand = technology
         pointers[used] = TECHNOLOGY * min(np.log(len(pointers) / len(set(used))), 4)

@@ -220,7 +220,7 @@ def _trust(panel: Panel, similarity: Vector, kind: Kind) -> float:
     return support * (MOST_FOR_CONTACTS if panel.members == "contact" else 1)
 
 
-def _best_first(keys: NDArray[np.int64], scores: NDArray[np.floating]) -> NDArray[np.intp]:
+def _best_first(keys: NDArray[np.int64], scores: NDArray[np.number]) -> NDArray[np.intp]:
     """The places of the positive scores. Ties, which rounding must not break, go to the lower key."""
     places = np.flatnonzero(scores > 0)
     return places[np.lexsort((keys[places], -np.log(scores[places]).round(5)))]

@@ -133,7 +133,8 @@ class Panel:
         evidence = free * self._word_evidence(items, votes, tally)
         if free < 1:
             evidence += (1 - free) * self._item_evidence(items, tally)
-        return score * np.exp(evidence - evidence[tally.holders > 0].max())
+        score *= np.exp(np.minimum(evidence - evidence[tally.holders > 0].max(), 0))
+        return score
 
     def _word_evidence(self, items: Items, votes: Vector, tally: Tally) -> Vector:
         """How usual a title's words are in the titles of the nearest people, and in the asker's own."""

@@ -104,7 +104,7 @@ class Space:
 
     @cached_property
     def idf(self) -> Vector:
-        return np.log1p(self.size / np.maximum(self.frequency, 1))
+        return np.asarray(np.log1p(self.size / np.maximum(self.frequency, 1)))
 
     @cached_property
     def _cosine_scale(self) -> Vector:
@@ -115,7 +115,7 @@ class Space:
 
 def ratio(above: Vector, below: Vector) -> Vector:
     """0 where there is nothing to divide by."""
-    return np.divide(above, below, out=np.zeros(len(above)), where=below > 0)
+    return np.asarray(np.divide(above, below, out=np.zeros(len(above)), where=below > 0))
 
 
 def _pulls(items: Items) -> Vector:
