@@ -36,6 +36,8 @@ def career(post: Post, topic: Topic, publishes: bool, random: Random) -> tuple[E
         graduated = jobs[-post.level][2]
     entities = []
     for role, employer, year in jobs:
+        if role == _ACADEMIC_ROLES[0] and post.level:
+            continue  # once it is over, a CV lists it as a degree
         entities += [Entity(Kind.ROLE, role, year), Entity(Kind.COMPANY, employer, year)]
     alma_mater = next((employer for role, employer, _ in jobs if role == _ACADEMIC_ROLES[0]), None)
     for level, years in reversed(

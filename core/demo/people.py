@@ -57,7 +57,7 @@ class Cast:
     def _group(self, topic: Topic, most: int) -> Group:
         random = self._random
         track = tracks()[topic.tracks[0]]
-        academic = random.random() < 0.55
+        academic = random.random() < 0.5
         employer = university(random) if academic else random.choice(track.companies)
         group: Group = []
         for level in _GROUP_LEVELS[:most]:
