@@ -58,7 +58,7 @@ class Cast:
         random = self._random
         track = tracks()[topic.tracks[0]]
         academic = random.random() < 0.5
-        employer = university(random) if academic else random.choice(track.companies)
+        employer = university(random) if academic else random.choice(topic.companies)
         group: Group = []
         for level in _GROUP_LEVELS[:most]:
             own_track = tracks()[random.choice(topic.tracks)] if academic else track
@@ -73,9 +73,7 @@ class Cast:
         random = self._random
         [name] = random.choices(list(tracks()), [track.share for track in tracks().values()])
         topic = random.choice([topic for topic in topics().values() if name in topic.tracks])
-        post = Post(
-            random.choice(tracks()[name].companies), tracks()[name], random.choice((0, 1, 1, 2, 2, 3))
-        )
+        post = Post(random.choice(topic.companies), tracks()[name], random.choice((0, 1, 1, 2, 2, 3)))
         return self._member(post, topic, publishes=False)
 
     def _member(self, post: Post, topic: Topic, publishes: bool) -> Member:

@@ -14,6 +14,7 @@ SERIES = "FABLE"
 @dataclass(frozen=True, slots=True)
 class Topic:
     name: str
+    companies: list[str]
     venue: str
     near: list[str]
     tracks: list[str]

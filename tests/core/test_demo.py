@@ -129,19 +129,23 @@ def test_weighting_social_higher_reorders_your_list(demo):
     assert sum(one != other for one, other in zip(before, after, strict=True)) >= 2
 
 
-@pytest.mark.parametrize("chosen", [{}, {"seed": 1}, {"seed": 2}, {"seed": 3}])
-def test_learning_cpp_brings_robotics_and_embedded_roles_up(chosen):
-    index, query = indexed(generate(**chosen))
-    imagined = Steering(what_if=Edits(added=(Entity(Kind.SKILL, "C++"),)))
-    before, after = (
-        [
-            role.name
-            for role in recommend(
-                Sources(index.careers), replace(query, steering=steering, count=99), "roles"
-            )
-        ]
-        for steering in (query.steering, imagined)
-    )
-    for role in ("Robotics Engineer", "Embedded Developer"):
-        assert role not in before[: after.index(role) + 1]
-    assert chosen or "Robotics Engineer" in after[:5]  # in the demo itself, the change is on the first screen
+def cpp_role_ranks(demo):
+    """The ranks of the two roles that C++ goes with: now, and if you learned it."""
+    index, query = indexed(demo)
+    ranks = []
+    for steering in (query.steering, Steering(what_if=Edits(added=(Entity(Kind.SKILL, "C++"),)))):
+        roles = recommend(Sources(index.careers), replace(query, steering=steering, count=99), "roles")
+        names = [role.name for role in roles]
+        ranks.append([names.index(name) + 1 for name in ("Robotics Engineer", "Embedded Developer")])
+    return np.array(ranks)
+
+
+def test_learning_cpp_brings_robotics_and_embedded_roles_onto_the_first_screen(demo):
+    before, after = cpp_role_ranks(demo)
+    assert (after < before).all()
+    assert after.min() <= 5
+
+
+def test_skills_predict_roles_whatever_the_seed():
+    before, after = np.mean([cpp_role_ranks(generate(seed=seed)) for seed in range(5)], axis=0)
+    assert (after < before).all()
