@@ -5,6 +5,8 @@ from typing import Any, ClassVar, Literal, get_args
 
 from core.query import Subject
 
+WhyView = Literal["path", "mutual", "words", "papers", "opener"]
+
 
 @dataclass(frozen=True, slots=True)
 class Meet:
@@ -80,7 +82,7 @@ class Pointing:
 @dataclass(frozen=True, slots=True)
 class Why(Pointing):
     intent: ClassVar = "why"
-    view: Literal["path", "mutual", "words", "papers", "opener"] | None = None
+    view: WhyView | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,6 +42,8 @@ class Settings(BaseSettings):
     max_message_length: PositiveInt = 20_000  # room for a pasted CV
     max_upload_bytes: PositiveInt = 20_000_000  # Telegram gives a bot no larger file
     max_messages_a_minute: PositiveInt = 60
+    slack_letters_a_minute: PositiveInt = 150
+    telegram_letters_a_minute: PositiveInt = 1200
 
     @classmethod
     def settings_customise_sources(

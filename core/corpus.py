@@ -12,7 +12,7 @@ from scipy import sparse
 from core.arrays import Mask, Rows, Vector, cells
 from core.words.vocabulary import Vocabulary, count_terms
 
-TIE_DECAY = 0.5  # a joint paper counts half as much with each year
+TIE_DECAY = 0.4  # what is left of a joint paper after a year
 WORD_DECAY = 0.7  # and its words fade more slowly
 UNDATED_AGE = 3
 OLDEST_AGE = 12  # older papers count as this old, so that a long career's ties never round to nothing

@@ -148,11 +148,24 @@ class Index:
     @cached_property
     def degrees(self) -> Vector:
         """Each person's summed ties; a connection counts as one fresh paper by two."""
-        return fitted(self.corpus.tie_totals, len(self.people)) + np.diff(self.connections.counts.indptr)
+        totals = fitted(self.corpus.tie_totals, len(self.people)) + np.diff(self.connections.counts.indptr)
+        return np.maximum(totals, 1e-9).astype(np.float32)
+
+    def warm_up(self) -> None:
+        """Build what is otherwise built on demand."""
+        self.directory.named("warm up", lambda _: False)
+        self.directory.working_at("warm up")
+        _ = self.careers, self.corpus.mentions, self.corpus.authors, self.corpus.vocabulary.words
 
     def person(self, key: int) -> Person | None:
         """Hidden or not: what a user may see goes through `Turn.person`."""
         return self.people[self.rows[key]] if key in self.rows else None
+
+    def listed(self) -> list[Person]:
+        """The attendees who are not hidden."""
+        return [
+            person for row in np.flatnonzero(self.attending & self.visible) if (person := self.people[row])
+        ]
 
     def rows_of(self, keys: Iterable[int]) -> Rows:
         return np.array(sorted(self.rows[key] for key in keys if key in self.rows), np.intp)

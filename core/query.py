@@ -8,7 +8,7 @@ from core.records import Edits, Entity
 
 Signal = Literal["academic", "social", "interest"]
 SIGNALS: tuple[Signal, ...] = get_args(Signal)
-DEFAULT_SLIDERS: Mapping[Signal, int] = {"academic": 40, "social": 40, "interest": 20}
+DEFAULT_SLIDERS: Mapping[Signal, int] = {"academic": 30, "social": 50, "interest": 20}
 NEUTRAL_WEIGHT = 50  # of a profile item, paper or person that its user has not weighed
 
 

@@ -137,6 +137,43 @@ class Address(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Account:
+    """Someone who chats. Only proof links an account to a person."""
+
+    key: int
+    address: Address
+    name: str
+    handle: str = ""
+    community: int | None = None  # the one in use
+    greeted: bool = False
+    muted_until: datetime | None = None
+    contacts_revision: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """An account's place in one community."""
+
+    account: int
+    community: int
+    person: int | None = None
+    organizer: bool = False
+    banned: bool = False
+    unlinked: bool = False
+    hidden: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """An account's word that it is a person. It proves nothing until an organizer approves."""
+
+    key: int
+    account: int
+    community: int
+    person: int
+
+
+@dataclass(frozen=True, slots=True)
 class Letter:
     """An unprompted message in the outbox. It holds keys only; its words are composed when it is sent."""
 

@@ -1,7 +1,7 @@
 """Opens the database, brings it up to date, and hands out transactions."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from threading import RLock
@@ -53,6 +53,11 @@ class Database:
         """One transaction: committed at the end of the block, rolled back on any error."""
         with self._writer, self.engine.execution_options(kith_writes=True).begin() as connection:
             yield connection
+
+    @staticmethod
+    def attempt(store: Transaction) -> AbstractContextManager[object]:
+        """Part of a transaction, which alone is rolled back on an error."""
+        return store.begin_nested()
 
     def scrub(self) -> None:
         """After an erasure: SQLite's write-ahead log still holds the old pages until it is emptied."""

@@ -4,7 +4,7 @@ import hmac
 
 from sqlalchemy import insert, select
 
-from core.records import Community, Person
+from core.records import Address, Community, Person
 from core.store.db import Transaction
 from core.store.tables.community import erasures
 from core.text import name_words
@@ -18,10 +18,24 @@ def digest(community: Community, field: str, value: str) -> str:
 
 def remember(store: Transaction, community: Community, person: Person) -> None:
     fields = {field: getattr(person, field) for field in ("id", "email", "orcid", "slack_id", "name")}
-    new = {digest(community, field, value) for field, value in fields.items() if value} - held(
-        store, community
-    )
-    if new:
+    _add(store, community, {digest(community, field, value) for field, value in fields.items() if value})
+
+
+def remember_ban(store: Transaction, community: Community, address: Address) -> None:
+    """So that deleting an account is no way out of a ban."""
+    _add(store, community, {_ban(community, address)})
+
+
+def holds_ban(store: Transaction, community: Community, address: Address) -> bool:
+    return _ban(community, address) in held(store, community)
+
+
+def _ban(community: Community, address: Address) -> str:
+    return digest(community, "ban", "/".join(address))
+
+
+def _add(store: Transaction, community: Community, digests: set[str]) -> None:
+    if new := digests - held(store, community):
         store.execute(insert(erasures), [{"community": community.key, "digest": each} for each in new])
 
 

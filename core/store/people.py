@@ -15,6 +15,7 @@ from core.store.db import Transaction
 from core.store.tables.community import bookmarks, connections, papers, people, talks
 from core.text import name_words
 
+_SELF_MADE = "kith-member-"
 _FIELDS = ("id", "name", "affiliation", "title", "bio", "entities", "email", "orcid", "slack_id", "group")
 
 
@@ -104,22 +105,35 @@ def size(store: Transaction, community: int) -> int:
     return sum(store.execute(query).scalar_one() for query in counts)
 
 
-def edits_of(store: Transaction, key: int) -> Edits:
-    edits: Edits = store.execute(select(people.c.edits).where(people.c.key == key)).scalar_one()
-    return edits
+def own_card(store: Transaction, key: int) -> tuple[Edits, bool]:
+    """The owner's edits, and whether they asked for a card."""
+    return (
+        store.execute(select(people.c.edits, people.c.self_listed).where(people.c.key == key)).tuples().one()
+    )
 
 
 def add_card(store: Transaction, community: int, name: str, affiliation: str) -> int:
     """A card for a member whom no file names."""
     row = {
         "community": community,
-        "id": f"member-{secrets.token_hex(5)}",
+        "id": _SELF_MADE + secrets.token_hex(5),
         "name": name,
         "affiliation": affiliation,
     }
     key: int = store.execute(insert(people).values(row).returning(people.c.key)).scalar_one()
     change(store, community, key, self_listed=True)
     return key
+
+
+def is_self_made(store: Transaction, key: int | None) -> bool:
+    return bool(store.scalar(select(people.c.id.startswith(_SELF_MADE)).where(people.c.key == key)))
+
+
+def remove(store: Transaction, community: int, key: int) -> None:
+    """Everything of theirs cascades away; an empty, stamped row tells running processes."""
+    revision = communities.touch(store, community)
+    store.execute(delete(people).where(people.c.key == key))
+    store.execute(insert(people).values(key=key, community=community, revision=revision))
 
 
 def change(store: Transaction, community: int, key: int, **values: Any) -> None:

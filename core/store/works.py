@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from sqlalchemy import Table, select
+from sqlalchemy import Table, func, select
 
 from core.corpus import PAPER, TALK, Work
 from core.records import Paper, Talk
 from core.store.db import Transaction
-from core.store.tables.community import authorships, papers, speakers, talks
+from core.store.tables.community import authorships, papers, people, speakers, talks
 
 
 def _names_on(store: Transaction, community: int, works: Table, links: Table) -> dict[int, list[int]]:
@@ -36,6 +36,30 @@ def programme(store: Transaction, community: int) -> dict[int, Talk]:
         talks.c.community == community
     )
     return {row["key"]: Talk(**row) for row in store.execute(query.order_by(talks.c.key)).mappings()}
+
+
+def talk_keys(store: Transaction, community: int) -> frozenset[int]:
+    return frozenset(store.scalars(select(talks.c.key).where(talks.c.community == community)))
+
+
+def keys_by(store: Transaction, person: int) -> tuple[list[int], list[int]]:
+    """One person's papers and talks."""
+    wrote = store.scalars(select(authorships.c.paper).where(authorships.c.person == person))
+    return list(wrote), list(store.scalars(select(speakers.c.talk).where(speakers.c.person == person)))
+
+
+def likely_series(store: Transaction, community: int) -> str:
+    """The venue that, in one year, has a paper by nearly every attendee: this conference's own proceedings."""
+    listed = (people.c.community == community) & people.c.listed
+    authors = func.count(people.c.key.distinct())
+    newest = select(func.max(papers.c.year)).where(papers.c.community == community).scalar_subquery()
+    query = select(papers.c.venue, authors).select_from(people).join(authorships).join(papers)
+    best = store.execute(
+        query.where(listed, papers.c.year == newest).group_by(papers.c.venue).order_by(authors.desc())
+    ).first()
+    return (
+        str(best[0]) if best and best[1] * 2 > (store.scalar(select(func.count()).where(listed)) or 0) else ""
+    )
 
 
 def papers_by_key(store: Transaction, keys: Iterable[int]) -> list[Paper]:

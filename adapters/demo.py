@@ -1,0 +1,40 @@
+"""Sets up the fictional community in a database of its own."""
+
+import shutil
+
+from adapters.terminal import Terminal
+from bot.engine import Engine
+from config.settings import Settings
+from core.demo import generate
+from core.readers.batch import Batch
+from core.records import Community
+from core.store import communities, people
+from core.store.db import Database, Transaction
+from core.store.importing import store_batches
+
+
+def store_demo(store: Transaction, size: int = 300) -> tuple[Community, str]:
+    """The community, and the id of the person whom the user plays."""
+    demo = generate(size)
+    community = communities.choose(store, demo.series, create=True)
+    attendees = tuple(person for person in demo.people if person.attending)
+    rest = Batch(
+        "demo", papers=demo.papers, talks=demo.talks, bookmarks=demo.bookmarks, connections=demo.connections
+    )
+    store_batches(store, community, [Batch("demo", people=attendees, roster=True), rest])
+    communities.configure(store, community.key, series=demo.series)
+    return communities.choose(store, demo.series), demo.you
+
+
+def open_demo(
+    settings: Settings, guest: str | None, *, organizer: bool, fresh: bool
+) -> tuple[Terminal, Community]:
+    folder = settings.cache_folder / "demo"
+    if fresh:
+        shutil.rmtree(folder, ignore_errors=True)
+    database = Database(f"sqlite:///{folder / 'demo.db'}")
+    with database.write() as store:
+        community, you = store_demo(store)
+        who = guest or people.find(store, community, you)
+    engine = Engine(database, settings.model_copy(update={"cache_folder": folder}))
+    return Terminal(engine, community, who, organizer=organizer), community

@@ -1,0 +1,97 @@
+"""Carries out one request within a turn: open questions, second requests, and expected problems."""
+
+from dataclasses import replace
+
+from bot import actions, dispatch
+from bot.commands import Plain, ProfileEdit
+from bot.conversation import Question
+from bot.handlers import basics, newcomer, privacy, uploads
+from bot.messages import Reply, Text
+from bot.replies import Changed, Unclear, extended, note, prefaced, say
+from bot.requests import Request
+from bot.turn import Turn
+from core.errors import KithError
+from core.store import accounts
+
+# These say nothing that a follow-up such as "and Rust?" could lean on.
+_ASIDES = frozenset({"none", "thanks", "greet", "help", "more", "yes", "no", "link", "weights_show"})
+
+
+def respond(turn: Turn, request: Request) -> Reply:
+    question = turn.recent.question
+    standing = question if question and turn.now <= question.expires_at else None
+    turn.said, turn.recent = request.said, replace(turn.recent, question=None)
+    turn.save()
+    try:
+        with turn.services.database.attempt(turn.store):
+            reply = _clear_or_ask(turn, request, standing)
+    except KithError as error:
+        turn.services.career_sources.forget(turn.account.key)
+        turn.after_commit.clear()
+        turn.restart()
+        reply = say(str(error))
+
+    if not turn.account.greeted:
+        accounts.change(turn.store, turn.account.key, greeted=True)
+        reply = extended(reply, note(privacy.first_contact(turn)))
+    turn.recent = replace(
+        turn.recent, buttons=tuple((button.label, button.action) for button in reply.buttons)
+    )
+    turn.save()
+    return replace(reply, understood=request.as_record())
+
+
+def _clear_or_ask(turn: Turn, request: Request, question: Question | None) -> Reply:
+    try:
+        return dispatch.finished(turn, _outcome(turn, request, question))
+    except Unclear as unclear:
+        return unclear.reply
+
+
+def _outcome(turn: Turn, request: Request, question: Question | None) -> Reply | Changed:
+    if request.problem:
+        raise KithError(request.problem)
+    if request.received:
+        return uploads.receive(turn, request.received)
+    command = request.command
+    if question and request.said:
+        if question.kind in newcomer.QUESTIONS:
+            answers = newcomer.answers_in(question.kind, command, request.said)
+            if answers is not None:
+                return newcomer.answer(turn, question.kind, answers)
+        elif question.kind == "career" and (
+            answers := newcomer.answers_in("new_role", command, request.said)
+        ):
+            command = ProfileEdit(add=answers)
+    if command == Plain("none"):
+        return basics.not_understood(turn, request.readings)
+
+    if command.intent not in _ASIDES:
+        turn.recent = replace(turn.recent, previous=actions.encode(command))
+    first = dispatch.run(turn, command, question)
+    if request.then is None:
+        return first
+    if turn.recent.question or turn.after_commit:
+        return extended(dispatch.finished(turn, first), note("Ask me the rest of your message after this."))
+    try:
+        second = dispatch.run(turn, request.then)
+    except KithError as error:
+        return extended(dispatch.finished(turn, first), note(f"I left out the second request. {error}"))
+    except Unclear as unclear:
+        second = unclear.reply
+    return _joined(turn, first, second)
+
+
+def _joined(turn: Turn, first: Reply | Changed, second: Reply | Changed) -> Reply | Changed:
+    """One reply for two requests. A change followed by a list shows only that list."""
+    if isinstance(first, Changed) and isinstance(second, Changed):
+        lead, notes = f"{first.lead} {second.lead}", first.notes + second.notes
+        return Changed(lead, second.half or first.half, notes, first.buttons + second.buttons)
+    reply = dispatch.finished(turn, second)
+    if isinstance(first, Changed):
+        buttons = (*first.buttons, turn.button("Undo", Plain("undo")))
+        return extended(prefaced(reply, first.lead), *map(note, first.notes), buttons=buttons)
+    # Two numbered lists in one reply would make "#2" ambiguous.
+    two_lists = len(first.items) > 1 and len(reply.items) > 1
+    opening = [part for part in first.parts if isinstance(part, Text)][:1] if two_lists else first.parts
+    return replace(prefaced(reply, *opening), items=reply.items or first.items)

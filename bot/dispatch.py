@@ -1,0 +1,232 @@
+"""Sends each command to its handler. Permission is checked here, once."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from bot import references
+from bot.commands import (
+    About,
+    Answer,
+    Ban,
+    Broadcast,
+    Command,
+    Decide,
+    Disown,
+    Identify,
+    Introduce,
+    Jobs,
+    Link,
+    Mark,
+    Meet,
+    Merge,
+    Mute,
+    PathTo,
+    Plain,
+    ProfileEdit,
+    Rate,
+    Similar,
+    Switch,
+    Talks,
+    Weigh,
+    WhatIf,
+    Why,
+)
+from bot.conversation import Question
+from bot.handlers import (
+    about,
+    basics,
+    career,
+    explain,
+    marks,
+    meet,
+    membership,
+    moderation,
+    newcomer,
+    privacy,
+    records,
+    steer,
+    talks,
+    uploads,
+)
+from bot.messages import Reply
+from bot.replies import Changed, extended, note, prefaced, say
+from bot.turn import Turn, page_size
+from core.errors import KithError
+
+ORGANIZERS_ONLY = frozenset(
+    {"claims", "approve", "reject", "ban", "audit", "stats", "merge", "split", "broadcast"}
+    | {"broadcast_test", "broadcast_confirm", "broadcast_cancel", "broadcast_status"}
+)
+
+
+def run(turn: Turn, command: Command, question: Question | None = None) -> Reply | Changed:
+    """`question` is what Kith asked last, if it still stands."""
+    if command.intent in ORGANIZERS_ONLY and not turn.is_organizer:
+        raise KithError("Only an organizer can do that.")
+    match command:
+        case Meet():
+            return _meet(turn, command)
+        case Jobs():
+            return career.jobs(turn, command)
+        case Similar():
+            return career.similar(turn, command)
+        case WhatIf():
+            return career.what_if(turn, command)
+        case ProfileEdit():
+            return _profile_edit(turn, command)
+        case PathTo():
+            return career.path_to(turn, command)
+        case Weigh():
+            return steer.weigh(turn, command)
+        case Why() | About():
+            return _explain(turn, command)
+        case Introduce():
+            return _explain(turn, Why(command.target, command.rank, command.subject, "path"))
+        case Mark():
+            return marks.mark(turn, command)
+        case Rate():
+            return marks.rate(turn, command)
+        case Talks():
+            return talks.talks(turn, command)
+        case Identify():
+            return membership.identify(turn, command)
+        case Link():
+            return membership.link(turn, command)
+        case Switch():
+            return membership.switch(turn, command)
+        case Mute():
+            return privacy.mute(turn, command)
+        case Disown():
+            return records.disown(turn, command)
+        case Merge():
+            return records.merge(turn, command)
+        case Ban():
+            return moderation.ban(turn, command)
+        case Broadcast():
+            raise KithError("Broadcasts are not available yet.")
+        case Decide():
+            return moderation.decide(turn, command)
+        case Answer():
+            return _answer(turn, command, question)
+        case Plain():
+            return _plain(turn, command)
+        case _:
+            assert_never(command)
+
+
+def finished(turn: Turn, outcome: Reply | Changed) -> Reply:
+    """A change is shown with the list that it moves."""
+    if isinstance(outcome, Reply):
+        return outcome
+    shown = turn.conversation.shown
+    view = shown.view if shown else "people" if turn.community else "roles"
+    if outcome.half == "career" or (outcome.half is None and view not in ("people", "talks")):
+        reply = career.refreshed(turn, outcome.lead)
+    elif turn.community is None:
+        reply = say(outcome.lead, buttons=[turn.button("Undo", Plain("undo"))])
+    elif outcome.half is None and view == "talks":
+        reply = prefaced(talks.talks(turn, _talks_listing(turn)), outcome.lead)
+    else:
+        reply = meet.refreshed(turn, outcome.lead)
+    return extended(reply, *map(note, outcome.notes), buttons=outcome.buttons)
+
+
+def _meet(turn: Turn, command: Meet) -> Reply:
+    if command.affiliation and not command.unknown and (reply := career.contacts_at(turn, command)):
+        return reply
+    ranking = meet.ranking_for(turn, command, page_size(command.count))
+    if meet.knows_nothing(ranking) and turn.index.attending.any() and turn.first_time("questions"):
+        return newcomer.start(turn)
+    return meet.first_page(turn, command, ranking)
+
+
+def _profile_edit(turn: Turn, command: ProfileEdit) -> Reply | Changed:
+    """The parser cannot tell "I know ruby tanaka" from a skill, but the community can."""
+    typed = command.add[0] if len(command.add) == 1 and not command.remove else ""
+    if " " in typed and "know" in turn.said.lower() and references.people_named(turn, typed).exact:
+        return marks.mark(turn, Mark(target=typed))
+    return career.profile_edit(turn, command)
+
+
+def _explain(turn: Turn, command: Why | About) -> Reply:
+    subject = references.find(turn, command, references.pointed(command))
+    shown = turn.conversation.shown
+    if subject.kind == "talk":
+        return about.talk_card(turn, subject.key)
+    person = turn.person(subject.key) if subject.kind == "person" else None
+    if isinstance(command, About):
+        return about.person_card(turn, person) if person else career.about(turn, subject)
+    if person is None or (shown and shown.view == "similar" and command.view is None):
+        return career.why(turn, subject)
+    return explain.why(turn, command, person)
+
+
+def _talks_listing(turn: Turn) -> Talks:
+    listing = turn.listing
+    return listing if isinstance(listing, Talks) else Talks()
+
+
+def _more(turn: Turn) -> Reply:
+    shown = turn.conversation.shown
+    if shown is None:
+        return say("There is no list to continue yet.", buttons=basics.starters(turn))
+    if shown.view == "talks":
+        return talks.talks(turn, _talks_listing(turn), shown.subjects)
+    return meet.more(turn) if shown.view == "people" else career.more(turn)
+
+
+def _answer(turn: Turn, command: Answer, question: Question | None) -> Reply | Changed:
+    agreed = command.intent == "yes"
+    if command.question is not None and (question is None or question.token != command.question):
+        return say("That question has expired, so I changed nothing. Ask again if you still want it.")
+    if question is None:
+        return say("I have no question open, so I changed nothing.", buttons=basics.starters(turn))
+    if question.kind.startswith("import"):
+        return uploads.answer(turn, question, agreed)
+    if question.kind in newcomer.QUESTIONS and not agreed:
+        return newcomer.answer(turn, question.kind, ())
+    if not agreed:
+        return say("All right, I changed nothing.", buttons=basics.starters(turn))
+    match question.kind:
+        case "delete":
+            return privacy.delete(turn)
+        case "share":
+            return privacy.share(turn)
+        case "unlink" if turn.member:
+            return membership.unlink(turn, turn.member)
+        case "choice" if len(turn.recent.buttons) == 1 and (
+            only := turn.command_of(turn.recent.buttons[0][1])
+        ):
+            return run(turn, only)
+    turn.recent = replace(turn.recent, question=question)
+    return say(
+        "Give me its number." if question.kind == "choice" else "Go ahead, tell me.",
+        buttons=turn.last_buttons,
+    )
+
+
+def _plain(turn: Turn, command: Plain) -> Reply | Changed:
+    return {
+        "profile_show": career.profile_show,
+        "weights_show": steer.weights,
+        "saved_show": marks.saved,
+        "more": _more,
+        "undo": steer.undo,
+        "reset": steer.reset,
+        "keep": career.keep,
+        "drop": career.drop,
+        "share": privacy.ask_to_share,
+        "help": basics.help_,
+        "greet": basics.greet,
+        "thanks": basics.thanks,
+        "unmute": privacy.unmute,
+        "hide_me": privacy.hide,
+        "show_me": privacy.show,
+        "export_me": privacy.export_me,
+        "delete_me": privacy.ask_to_delete,
+        "unlink": membership.ask_to_unlink,
+        "claims": moderation.claims,
+        "audit": moderation.log,
+        "stats": basics.not_understood,
+        "none": basics.not_understood,
+    }[command.intent](turn)

@@ -1,0 +1,155 @@
+"""The bot's one door. A turn is one short transaction, with everything slow done before or after it."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from time import perf_counter
+
+from bot import admission, dialogue, letters, requests
+from bot.conversation import Conversation, Recent, dump, load_recent
+from bot.handlers import home
+from bot.language import parse
+from bot.messages import Button, Identity, Incoming, Reply
+from bot.replies import say
+from bot.times import moment
+from bot.turn import Services, Turn, command_of
+from config.settings import Settings
+from core.career_sources import CareerSources
+from core.catalog import Catalog
+from core.errors import KithError
+from core.logs import log_fault
+from core.records import Letter
+from core.store import accounts, communities, members, outbox
+from core.store.db import Database
+
+APOLOGY = "Sorry, something went wrong on my side, and nothing was changed. Please try again in a moment."
+PRUNE_EVERY = timedelta(hours=1)
+ENROL_BATCH = 50  # accounts a transaction, so that live turns get their go
+
+log = logging.getLogger(__name__)
+
+
+class Engine:
+    def __init__(
+        self,
+        database: Database,
+        settings: Settings,
+        clock: Callable[[], datetime] = partial(datetime.now, UTC),
+    ) -> None:
+        self.services = Services(
+            database, settings, Catalog(database, settings.cache_folder), CareerSources()
+        )
+        self._database, self._clock = database, clock
+        self._pruned_at = datetime.min.replace(tzinfo=UTC)
+
+    def handle(self, incoming: Incoming) -> Reply | None:
+        """None for an event that was handled before. It never raises."""
+        started = perf_counter()
+        try:
+            reply = self._handle(incoming)
+        except KithError as error:
+            return say(str(error))
+        except Exception as error:
+            log_fault(log, "a turn failed", error)
+            return say(APOLOGY)
+        intent = reply.understood.get("intent") if reply else "a repeat"
+        log.info(
+            "%s: %s in %.0f ms", incoming.sender.address.platform, intent, 1000 * (perf_counter() - started)
+        )
+        return reply
+
+    def _handle(self, incoming: Incoming) -> Reply | None:
+        sender, now = incoming.sender, self._clock()
+        with self._database.read() as store:
+            found = accounts.find(store, sender.address)
+            places = (
+                [found[0].community]
+                if found
+                else [c.key for c in admission.open_to(sender.address, communities.every(store))]
+            )
+            recent = load_recent(found[1]) if found else Recent()
+            decode = partial(command_of, store, found[0].key if found else 0)
+            request = requests.understand(incoming.body, recent, now, self.services.settings, decode)
+        for key in filter(None, places):
+            self.services.catalog.index(key)
+
+        with self._database.write() as store:
+            if not accounts.is_new_event(store, sender.address, incoming.event_id, now):
+                return None
+            turn = Turn.begin(self.services, store, now, admission.admit(store, sender).key)
+            assert turn is not None  # the account is locked
+            reply = dialogue.respond(turn, request)
+            if now - self._pruned_at > PRUNE_EVERY:
+                self._pruned_at = now
+                accounts.prune(store, now)
+        for task in turn.after_commit:
+            try:
+                task()
+            except Exception as error:  # the turn is committed, so its reply stands
+                log_fault(log, "tidying up after a turn failed", error)
+        return reply
+
+    def compose(self, letter: Letter) -> Reply | None:
+        """None if the letter should no longer be sent."""
+        with self._database.read() as store:
+            return letters.compose(self.services, store, self._clock(), letter)
+
+    def home(self, identity: Identity) -> Reply:
+        """A view that changes nothing in the dialogue: "#2" still means the list in the chat."""
+        with self._database.write() as store:
+            account = admission.admit(store, identity)
+        with self._database.read() as store:
+            turn = Turn.begin(self.services, store, self._clock(), account.key)
+            return home.home(turn) if turn else say("Write to me to begin.")
+
+    def enrol(self, identities: Sequence[Identity]) -> int:
+        """Link the members whom the platform vouches for, before they ever write. Others get no account."""
+        with self._database.read() as store:
+            existing = communities.every(store)
+            due = [identity for identity in identities if admission.can_be_linked(store, identity, existing)]
+        for start in range(0, len(due), ENROL_BATCH):
+            with self._database.write() as store:
+                for identity in due[start : start + ENROL_BATCH]:
+                    admission.admit(store, identity)
+        return len(due)
+
+    def seat(
+        self, identity: Identity, community: int, person: int | None = None, *, organizer: bool = False
+    ) -> None:
+        """Put an account in a community on the host's word, which needs no other proof."""
+        with self._database.write() as store:
+            account = admission.admit(store, identity)
+            member = members.change(store, members.join(store, account.key, community), organizer=organizer)
+            if person is not None:
+                admission.link(store, member, person)
+            accounts.change(store, account.key, community=community)
+
+    def collect(self, identity: Identity) -> list[Reply]:
+        """The due letters of an account that no courier can reach: the terminal's."""
+        with self._database.write() as store:
+            found = accounts.find(store, identity.address)
+            due = outbox.take_for(store, found[0].key, self._clock()) if found else []
+        return [reply for letter in due if (reply := self.compose(letter))]
+
+    def last_buttons(self, identity: Identity) -> list[Button]:
+        with self._database.read() as store:
+            found = accounts.find(store, identity.address)
+        return [Button(*button) for button in load_recent(found[1]).buttons] if found else []
+
+    def offer(self, identity: Identity, buttons: Sequence[Button]) -> None:
+        """Let these buttons be typed, when the terminal has shown a letter below a reply."""
+        with self._database.write() as store:
+            if found := accounts.find(store, identity.address, lock=True):
+                recent = replace(load_recent(found[1]), buttons=tuple((b.label, b.action) for b in buttons))
+                accounts.change(store, found[0].key, typed=dump(Conversation(), recent).typed)
+
+    def warm_up(self) -> None:
+        """Load what the first messages would otherwise wait for."""
+        parse.warm_up()
+        moment("tomorrow", self._clock(), "UTC")
+        with self._database.read() as store:
+            keys = [community.key for community in communities.every(store)]
+        for key in keys:
+            self.services.catalog.index(key).warm_up()

@@ -1,0 +1,56 @@
+"""Help, greetings, and what to say when a message is not understood."""
+
+from collections.abc import Sequence
+
+from bot.commands import Jobs, Meet, Plain, Talks
+from bot.language.parse import Reading
+from bot.messages import Button, Reply, Text
+from bot.replies import say
+from bot.turn import Turn
+
+_PEOPLE = """“who should I meet”, “who works on fairness”, “people I don't know”
+“why #2”, “who could introduce me to Noor”, “introduce me”
+“weight social higher”, “I know Noor”, “what's on about robots”"""
+_CAREER = """“I'm a data analyst and I know SQL”, or send your CV
+“which roles suit me”, “what if I learned C++”
+“what would I need to become a data scientist”"""
+_YOU = """“my profile”, “my weights”, “saved”, “more”, “undo”, “reset”
+“hide me”, “mute until Monday”, “export my data”, “delete my data”"""
+_ORGANIZER = """Send me an attendee list or a programme
+“send everyone 3 suggestions tomorrow at 9”, “stats”
+“claims”, “ban …”, “merge … and …”, “audit log”"""
+
+
+def starters(turn: Turn) -> list[Button]:
+    buttons = [turn.button("Who should I meet?", Meet())] if turn.community else []
+    buttons.append(turn.button("Roles for me", Jobs("roles")))
+    if turn.community and turn.index.talks:
+        buttons.append(turn.button("Talks", Talks()))
+    return buttons
+
+
+def help_(turn: Turn) -> Reply:
+    sections = {"People": _PEOPLE * bool(turn.community), "Career": _CAREER, "You": _YOU}
+    sections["Organizing"] = _ORGANIZER * turn.is_organizer
+    parts = [part for name, lines in sections.items() if lines for part in (Text(name, "heading"), lines)]
+    return say("Tell me in your own words. For example:", *parts, buttons=starters(turn))
+
+
+def greet(turn: Turn) -> Reply:
+    name = turn.mine.person.name if turn.mine else turn.account.name
+    meeting = f"whom to meet at {turn.community.name} and " if turn.community else ""
+    words = f"Hello, {name}. I'm Kith. I can tell you {meeting}where your career could go, and show you why."
+    return say(words, buttons=[*starters(turn), turn.button("Help", Plain("help"))])
+
+
+def thanks(turn: Turn) -> Reply:
+    return say("You're welcome.", buttons=starters(turn))
+
+
+def not_understood(turn: Turn, readings: Sequence[Reading] = ()) -> Reply:
+    nearest = [turn.button(reading.label, reading.command) for reading in readings]
+    return say(
+        "I didn't catch that, so I changed nothing. I suggest people to meet and career moves, and explain why."
+        + " Did you mean one of these?" * bool(nearest),
+        buttons=[*(nearest or starters(turn)), turn.button("Help", Plain("help"))],
+    )

@@ -1,0 +1,193 @@
+"""Lists of people to meet: the first page, the next, and the list again after a change."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bot.commands import Meet, Plain, Talks, Why
+from bot.conversation import Own
+from bot.messages import Button, Card, Picture, Reply
+from bot.reasons import reason
+from bot.replies import extended, item, note, say
+from bot.turn import LONGEST_PAGE, PAGE, Turn, page_size
+from bot.wording import clipped, counted, listed, move
+from charts.specs import Bar, StackedBars
+from core.query import SIGNALS, Filters, Signal, Subject, Suggestion
+from core.rank.people.evidence import Evidence
+from core.rank.people.ranking import Ranking, best_connected, rank
+
+MOVES_TRACKED = 30  # anyone from further down is marked "new"
+SWITCHES: Mapping[Signal, str] = {
+    "academic": "Academic needs a paper, a talk or a bio of yours",
+    "social": 'Social needs a co-author, or someone you know ("I know Jane Doe")',
+    "interest": 'Interest needs a topic ("I\'m interested in …") or a bookmark that others share',
+}
+
+
+def ranking_for(turn: Turn, command: Meet, count: int, own: Own | None = None) -> Ranking:
+    filters = Filters(command.topic or "", command.affiliation or "", command.unknown)
+    query = turn.query(count, filters, own)
+    ranking = rank(turn.index, query)
+    if ranking.missing == SIGNALS and not (command.topic or command.affiliation):
+        return best_connected(turn.index, query)
+    return ranking
+
+
+def current(turn: Turn) -> Meet:
+    """The request behind the list that the user is looking at."""
+    shown, listing = turn.conversation.shown, turn.listing
+    return listing if shown and shown.view == "people" and isinstance(listing, Meet) else Meet()
+
+
+def knows_nothing(ranking: Ranking) -> bool:
+    filters = ranking.asker.query.filters
+    return ranking.missing == SIGNALS and not (filters.topic or filters.affiliation)
+
+
+def first_page(turn: Turn, command: Meet, ranking: Ranking) -> Reply:
+    found = ranking.suggestions
+    if not found:
+        return _nobody(turn, command, ranking)
+    turn.show("people", (suggestion.subject for suggestion in found), command)
+    lead = f"{counted(len(found), 'person', 'people')} to meet{_scope(command, ranking)}:"
+    if knows_nothing(ranking):
+        lead = "I know little about you yet, so here are well-connected people to start with:"
+    reply = _page(turn, ranking, found, 1, lead, turn.button("Weights", Plain("weights_show")))
+    capped = (command.count or 0) > LONGEST_PAGE
+    return extended(
+        reply, note(_acquaintances(turn, ranking)), note(f"I list {LONGEST_PAGE} at a time." * capped)
+    )
+
+
+def more(turn: Turn) -> Reply:
+    command, shown = current(turn), turn.conversation.shown
+    earlier = shown.subjects if shown else ()
+    size = page_size(command.count)
+    ranking = ranking_for(turn, command, len(earlier) + size)
+    found = [suggestion for suggestion in ranking.suggestions if suggestion.subject not in earlier][:size]
+    if not found:
+        return say(
+            f"That is everyone I can suggest{_scope(command, ranking)}.", buttons=_wider(turn, command)
+        )
+    turn.show("people", (*earlier, *(suggestion.subject for suggestion in found)), command)
+    return _page(turn, ranking, found, len(earlier) + 1, f"More people{_scope(command, ranking)}:")
+
+
+def refreshed(turn: Turn, lead: str) -> Reply:
+    """The list after a change, with who moved."""
+    command = current(turn)
+    undo = turn.button("Undo", Plain("undo"))
+    ranking = ranking_for(turn, command, page_size(command.count))
+    found = ranking.suggestions
+    if not found:
+        reply = _nobody(turn, command, ranking)
+        return say(lead, *reply.parts, buttons=(undo, *reply.buttons))
+    earlier = ranking_for(turn, command, MOVES_TRACKED, turn.before)
+    before = [] if knows_nothing(earlier) else [suggestion.subject for suggestion in earlier.suggestions]
+    now = [suggestion.subject for suggestion in found]
+    risen = sum(subject not in before[:place] for place, subject in enumerate(now, 1))
+    scope = _scope(command, ranking)
+    if not before:
+        outcome = f"People to meet{scope}:"
+    elif now == before[: len(now)]:
+        outcome = f"Your top {len(now)}{scope} stays in the same order:"
+    else:
+        outcome = (
+            f"{counted(risen, 'person', 'people')}{scope} moved up:" if risen else f"Your list{scope} now:"
+        )
+    turn.show("people", now, command)
+    return _page(turn, ranking, found, 1, f"{lead} {outcome}", undo, before=before)
+
+
+def _page(
+    turn: Turn,
+    ranking: Ranking,
+    found: Sequence[Suggestion],
+    start: int,
+    lead: str,
+    *buttons: Button,
+    before: Sequence[Subject] = (),
+) -> Reply:
+    cards, bars, items = [], [], []
+    for place, suggestion in enumerate(found, start):
+        if person := turn.person(suggestion.subject.key):
+            moved = move(suggestion.subject, place, before) if before else ""
+            detail = reason(turn, ranking, Evidence(ranking.asker, person))
+            cards.append(
+                Card(person.name, place, clipped(person.affiliation or person.title, 48), moved, detail)
+            )
+            bars.append(
+                Bar(place, person.name, tuple(suggestion.contributions[s] for s in ranking.shares), moved)
+            )
+            items.append(item(suggestion, person.id))
+    whys = [turn.button(f"Why {n}", Why(subject=s.subject)) for n, s in enumerate(found[:PAGE], start)]
+    onward = [turn.button("More", Plain("more"))] if (ranking.total > 0).sum() >= start + len(found) else []
+    missing = [SWITCHES[s] for s in ranking.missing if turn.own.steering.sliders[s]] if start == 1 else []
+    return say(
+        lead,
+        *cards,
+        note(f"Left out for now: {'; '.join(missing)}." if missing else ""),
+        _picture(turn, ranking, bars),
+        buttons=(*whys[: 2 if before else 3], *onward, *buttons),
+        items=items,
+    )
+
+
+def _picture(turn: Turn, ranking: Ranking, bars: Sequence[Bar]) -> Picture | None:
+    if not any(any(bar.values) for bar in bars):
+        return None
+    series, inverted = tuple(ranking.shares), turn.own.steering.inverted
+    main = series[max(range(len(series)), key=lambda place: bars[0].values[place])]
+    title = f"{bars[0].label} {'leads' if bars[0].rank == 1 else 'is next'}, mostly on {main}"
+    legend = tuple(f"{s}{' (inverted)' * (s in inverted)} {share:.0%}" for s, share in ranking.shares.items())
+    return Picture(StackedBars(title, series, tuple(bars), legend), f"{title}. The mix is {listed(legend)}.")
+
+
+def _scope(command: Meet, ranking: Ranking) -> str:
+    words = [
+        f"on {clipped(ranking.topic.label, 60)}" if ranking.topic else "",
+        f"from {clipped(command.affiliation, 60)}" if command.affiliation else "",
+        "outside your circle" if command.unknown else "",
+    ]
+    return "".join(f" {word}" for word in words if word)
+
+
+def _acquaintances(turn: Turn, ranking: Ranking) -> str:
+    """The other half of "who do I know at Stripe"."""
+    asker, place = ranking.asker, ranking.asker.query.filters.affiliation
+    if not place or asker.query.filters.unknown:
+        return ""
+    rows = turn.index.rows_of(turn.index.directory.working_at(place))
+    known = [turn.index.people[row] for row in rows[(asker.circle & asker.nameable)[rows]].tolist()]
+    return (
+        f"You already know {listed([person.name for person in known if person], 4)} there." if known else ""
+    )
+
+
+def _nobody(turn: Turn, command: Meet, ranking: Ranking) -> Reply:
+    turn.show("people", (), command)
+    if scope := _scope(command, ranking):
+        return say(
+            f"I found nobody new{scope}.", _acquaintances(turn, ranking), buttons=_wider(turn, command)
+        )
+    if not turn.index.attending.any():
+        return say("Nobody is listed here yet. An organizer can add people by sending me the attendee list.")
+    if usable := [
+        signal for signal in SIGNALS if signal not in ranking.missing and signal not in ranking.shares
+    ]:
+        text = f"I have nothing to rank by: {listed(usable)} has data, but you have turned it off."
+        return say(text, buttons=[turn.button("Reset weights", Plain("reset"))])
+    return say(
+        "I have nobody to suggest yet.",
+        note("; ".join(SWITCHES[signal] for signal in ranking.missing) + "." * bool(ranking.missing)),
+        buttons=[turn.button("Talks", Talks())] if turn.index.talks else [],
+    )
+
+
+def _wider(turn: Turn, command: Meet) -> list[Button]:
+    """One button for each filter that could be lifted."""
+    options = {
+        "Any topic": replace(command, topic=None),
+        "Any affiliation": replace(command, affiliation=None),
+        "Include my circle": replace(command, unknown=False),
+    }
+    return [turn.button(label, wider) for label, wider in options.items() if wider != command]

@@ -1,0 +1,97 @@
+"""A newcomer's first questions. Each can be skipped, and any clear command ends them."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from bot import references
+from bot.commands import Command, Identify, Mark, Meet, Plain, ProfileEdit
+from bot.handlers import career, meet
+from bot.messages import Reply
+from bot.replies import extended, note, prefaced, say
+from bot.turn import PAGE, Turn
+from bot.wording import listed, quoted
+from core.records import Kind
+
+QUESTIONS = {
+    "new_interests": "Which topics are you interested in?",
+    "new_role": "What do you do? A job title is enough.",
+    "new_known": "Last one: whom do you already know here? Give me a name or two.",
+}
+LONGEST_ANSWER = 25  # words
+_SEPARATORS = re.compile(r"\s*(?:[,;\n]|\band\b)\s*")
+
+
+def start(turn: Turn) -> Reply:
+    reply = _ask(turn, "new_interests")
+    common = Counter(
+        text for person in turn.index.listed() if turn.person(person.key) for text in person.interests
+    )
+    examples = f"Popular here: {listed([text for text, _ in common.most_common(4)])}." if common else ""
+    hint = (
+        "" if turn.me else 'If you are on the attendee list or have papers, say "I am" and your name instead.'
+    )
+    return extended(
+        prefaced(reply, "Three quick questions, then I'll have names for you."), note(examples), note(hint)
+    )
+
+
+def answers_in(kind: str, command: Command, said: str) -> tuple[str, ...] | None:
+    """The message as an answer to the question; None if it is a command of its own."""
+    typed = said.strip(" .!")
+    if typed.lower() in ("skip", "pass", "nobody", "no one", "none", "nothing"):
+        return ()
+    match command:
+        case ProfileEdit(add=add, remove=()) if add:
+            return add
+        case Mark(intent="know", target=str(name), remove=False) if kind == "new_known":
+            return (name,)
+        case Identify(name=str(role)) if kind == "new_role" and role.islower():
+            return (role,)
+        case Meet(topic=str(topic)) if topic != typed:
+            return None
+        case Plain("none") | Meet(topic=str()):
+            if typed and "?" not in typed and len(typed.split()) <= LONGEST_ANSWER:
+                return (typed,) if kind == "new_role" else tuple(filter(None, _SEPARATORS.split(typed)))
+    target = getattr(command, "target", None)
+    return tuple(filter(None, _SEPARATORS.split(typed))) if target == typed and kind == "new_known" else None
+
+
+def answer(turn: Turn, kind: str, answers: tuple[str, ...]) -> Reply:
+    heard = _know(turn, answers) if kind == "new_known" else _note_facts(turn, kind, answers)
+    following = list(QUESTIONS)[list(QUESTIONS).index(kind) + 1 :]
+    if following:
+        return prefaced(_ask(turn, following[0]), heard)
+    reply = prefaced(meet.first_page(turn, Meet(), meet.ranking_for(turn, Meet(), PAGE)), heard)
+    if not turn.own.facts:
+        return reply
+    private = note("What you told me is private. Put it on your card, and others can find you by it.")
+    return extended(reply, private, buttons=[turn.button("Put on my card", Plain("share"))])
+
+
+def _ask(turn: Turn, kind: str) -> Reply:
+    _, skip = turn.ask(kind, no="Skip")
+    return say(QUESTIONS[kind], buttons=[skip])
+
+
+def _note_facts(turn: Turn, kind: str, answers: tuple[str, ...]) -> str | None:
+    if not answers:
+        return None
+    entities = career.entities_for(turn, answers, Kind.INTEREST if kind == "new_interests" else None)
+    spelled, facts = listed([entity.text for entity in entities]), turn.own.facts
+    turn.change(f"adding {spelled}", facts=replace(facts, added=tuple(dict.fromkeys(facts.added + entities))))
+    return f"Noted: {spelled}."
+
+
+def _know(turn: Turn, names: tuple[str, ...]) -> str | None:
+    known, unsure = {}, []
+    for name in names:
+        keys, exact = references.people_named(turn, name)
+        if exact and len(keys) == 1 and (person := turn.person(keys[0])):
+            known[person.key] = person.name
+        else:
+            unsure.append(quoted(name))
+    turn.change("whom you know", known=turn.own.known | known.keys())
+    lines = [f"You know {listed(list(known.values()))}." * bool(known)]
+    lines.append(f'I could not tell who {listed(unsure)} is: try "I know" and the full name.' * bool(unsure))
+    return " ".join(filter(None, lines))

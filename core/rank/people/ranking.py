@@ -1,0 +1,93 @@
+"""Fuses the signals by the asker's sliders, filters, and takes the best."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Mask, Rows, Vector, fitted, scaled, strongest
+from core.graph import step
+from core.index import Index
+from core.query import SIGNALS, Query, Signal, Subject, Suggestion
+from core.rank.people import signals as default
+from core.rank.people.asker import Asker
+from core.rank.topics import PASSING_MENTION, Topic
+
+Model = Callable[[Asker, Mask], dict[Signal, Vector]]
+TOPIC_SHARE = 0.7  # of Academic, when a topic is asked for: the rest is likeness to the asker
+
+
+@dataclass(frozen=True)
+class Ranking:
+    asker: Asker
+    topic: Topic | None
+    shares: Mapping[Signal, float]  # the mix that was used
+    missing: tuple[Signal, ...]  # the signals with no data, which are left out of it
+    parts: Mapping[Signal, Vector]
+    total: Vector
+
+    @cached_property
+    def suggestions(self) -> tuple[Suggestion, ...]:
+        return self.at(strongest(self.total, self.asker.query.count))
+
+    def at(self, rows: Rows) -> tuple[Suggestion, ...]:
+        columns = [self.parts[s][rows].tolist() if s in self.parts else [0.0] * len(rows) for s in SIGNALS]
+        return tuple(
+            Suggestion(Subject("person", person.key), person.name, dict(zip(SIGNALS, values, strict=True)))
+            for row, *values in zip(rows.tolist(), *columns, strict=True)
+            if (person := self.asker.index.people[row])
+        )
+
+    def place(self, row: int) -> int | None:
+        """Someone's rank, however far down; None if they are not a candidate."""
+        score = self.total[row]
+        return int((self.total > score).sum() + (self.total[:row] == score).sum()) + 1 if score > 0 else None
+
+
+def rank(index: Index, query: Query, model: Model = default.signals) -> Ranking:
+    asker = Asker(index, query)
+    topic = Topic(index, query.filters.topic) if query.filters.topic else None
+    candidates = _candidates(asker, topic)
+    scores = model(asker, candidates)
+    if topic:
+        depth = scaled(np.sqrt(topic.people) * candidates)
+        scores["academic"] = scaled(TOPIC_SHARE * depth + (1 - TOPIC_SHARE) * scores["academic"])
+
+    sliders = query.steering.sliders
+    missing = tuple(signal for signal in SIGNALS if not scores[signal].any())
+    used = [signal for signal in SIGNALS if sliders[signal] and signal not in missing]
+    shares = {signal: sliders[signal] / sum(sliders[each] for each in used) for signal in used}
+    parts = {}
+    for signal, share in shares.items():
+        values = (1 - scores[signal]) * candidates if signal in query.steering.inverted else scores[signal]
+        parts[signal] = asker.weighed(share * values)
+    total = sum(parts.values(), np.zeros(len(candidates), np.float32))
+    if topic or query.filters.affiliation:
+        total[candidates & (total == 0)] = 1e-30  # passing the filter is reason enough to be listed
+    return Ranking(asker, topic, shares, missing, parts, total)
+
+
+def best_connected(index: Index, query: Query) -> Ranking:
+    """For someone of whom nothing is known: the attendees who work with the most other attendees."""
+    asker, ties = Asker(index, query), index.corpus.ties
+    present = (index.attending & asker.nameable)[: ties.shape[0]]
+    reach = scaled(fitted(ties.sign() @ present, len(index.people)) * _candidates(asker, None))
+    return Ranking(asker, None, {"social": 1}, SIGNALS, {"social": reach}, reach)
+
+
+def _candidates(asker: Asker, topic: Topic | None) -> Mask:
+    index, query = asker.index, asker.query
+    candidates = index.attending & asker.nameable & ~asker.circle
+    candidates[index.rows_of(key for kind, key in query.dismissed if kind == "person")] = False
+    if query.filters.unknown:
+        candidates &= step(index, asker.circle.astype(np.float32), private=False) == 0
+    if query.filters.affiliation:
+        there = np.zeros_like(candidates)
+        there[index.rows_of(index.directory.working_at(query.filters.affiliation))] = True
+        candidates &= there
+    if topic:
+        # One mention in one abstract is not "works on it", unless there is nobody better.
+        devoted = candidates & (topic.people > PASSING_MENTION)
+        candidates &= devoted if devoted.any() else topic.people > 0
+    return candidates

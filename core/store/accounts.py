@@ -1,0 +1,106 @@
+"""Accounts and what is theirs alone."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, delete, insert, select, update
+
+from core.records import Account, Address
+from core.store.db import Transaction
+from core.store.tables.accounts import accounts, actions, blocks, events, members
+
+EVENTS_KEPT = timedelta(days=3)  # Slack may retry for a day, and Telegram holds updates for one
+ACTIONS_KEPT = timedelta(days=90)
+
+
+class State(NamedTuple):
+    """The dialogue's JSON, which the store does not read."""
+
+    conversation: str
+    typed: str
+
+
+def _at(address: Address) -> list[ColumnElement[bool]]:
+    return [accounts.c[field] == value for field, value in address._asdict().items()]
+
+
+def _account(row: Mapping[Any, Any]) -> Account:
+    fields = ("name", "handle", "community", "greeted", "muted_until", "contacts_revision")
+    return Account(row["key"], Address(row["platform"], row["space"], row["user"]), *(row[f] for f in fields))
+
+
+def find(store: Transaction, where: Address | int, *, lock: bool = False) -> tuple[Account, State] | None:
+    """By address or key. With `lock`, the account's other turns wait until this transaction ends."""
+    query = select(accounts).where(*(_at(where) if isinstance(where, Address) else [accounts.c.key == where]))
+    row = store.execute(query.with_for_update() if lock else query).mappings().first()
+    return (_account(row), State(row["conversation"], row["typed"])) if row else None
+
+
+def get(store: Transaction, key: int) -> Account | None:
+    found = find(store, key)
+    return found[0] if found else None
+
+
+def in_community(store: Transaction, community: int) -> list[Account]:
+    query = select(accounts).join(members).where(members.c.community == community).order_by(accounts.c.key)
+    return [_account(row) for row in store.execute(query).mappings()]
+
+
+def create(store: Transaction, address: Address, name: str, handle: str = "") -> Account:
+    row = {**address._asdict(), "name": name, "handle": handle}
+    return _account(store.execute(insert(accounts).values(row).returning(accounts)).mappings().one())
+
+
+def change(store: Transaction, key: int, **values: Any) -> None:
+    store.execute(update(accounts).where(accounts.c.key == key).values(values))
+
+
+def is_new_event(store: Transaction, address: Address, event_id: str, now: datetime) -> bool:
+    digest = hashlib.sha256("\0".join([*address, event_id]).encode()).hexdigest()[:32]
+    if store.scalar(select(events.c.digest).where(events.c.digest == digest)):
+        return False
+    store.execute(insert(events), {"digest": digest, "at": now})
+    return True
+
+
+def prune(store: Transaction, now: datetime) -> None:
+    store.execute(delete(events).where(events.c.at < now - EVENTS_KEPT))
+    store.execute(delete(actions).where(actions.c.at < now - ACTIONS_KEPT))
+
+
+def keep_actions(store: Transaction, account: int, commands: Mapping[str, str], now: datetime) -> None:
+    store.execute(delete(actions).where(actions.c.account == account, actions.c.token.in_(commands)))
+    rows = [
+        {"account": account, "token": token, "command": text, "at": now} for token, text in commands.items()
+    ]
+    store.execute(insert(actions), rows)
+
+
+def kept_action(store: Transaction, account: int, token: str) -> str | None:
+    return store.scalar(
+        select(actions.c.command).where(actions.c.account == account, actions.c.token == token)
+    )
+
+
+def set_blocks(store: Transaction, account: int, added: Iterable[int], removed: Iterable[int]) -> None:
+    rows = [{"account": account, "person": person} for person in added]
+    stale = [*removed, *(row["person"] for row in rows)]
+    store.execute(delete(blocks).where(blocks.c.account == account, blocks.c.person.in_(stale)))
+    if rows:
+        store.execute(insert(blocks), rows)
+
+
+def blocks_in(store: Transaction, community: int, person: int | None = None) -> dict[int, frozenset[int]]:
+    """For everyone or one person: whom they have blocked, from any of their accounts, and who has blocked them."""
+    pairs = select(members.c.person, blocks.c.person).join(blocks, blocks.c.account == members.c.account)
+    pairs = pairs.where(members.c.community == community, members.c.person.is_not(None))
+    if person is not None:
+        pairs = pairs.where((blocks.c.person == person) | (members.c.person == person))
+    found = defaultdict(set)
+    for blocker, blocked in store.execute(pairs):
+        found[blocker].add(blocked)
+        found[blocked].add(blocker)
+    return {key: frozenset(others) for key, others in found.items()}

@@ -1,0 +1,80 @@
+"""Erasure: of a person, an account or a whole community."""
+
+from sqlalchemy import delete, exists, func, select, update
+
+from core.records import Community, Person
+from core.store import accounts as account_store
+from core.store import communities, erasures
+from core.store import members as member_store
+from core.store import people as people_store
+from core.store.db import Transaction
+from core.store.tables.accounts import accounts, actions, members
+from core.store.tables.community import authorships, papers, speakers, talks
+from core.text import name_words
+
+
+def erase_person(store: Transaction, community: Community, person: Person) -> list[int]:
+    """Gives the keys of the accounts that went too. Co-authors keep joint papers; sole works go."""
+    communities.touch(store, community.key, new_edition=True)
+    gone = []
+    for member in member_store.of_person(store, person.key):
+        if len(member_store.of_account(store, member.account)) == 1:
+            erase_account(store, member.account)
+            gone.append(member.account)
+        else:
+            _leave(store, member.account, community)
+    for works, links in ((papers, authorships), (talks, speakers)):
+        theirs = select(links.c[0]).where(links.c.person == person.key)
+        alone = (
+            select(links.c[0]).where(links.c[0].in_(theirs)).group_by(links.c[0]).having(func.count() == 1)
+        )
+        store.execute(delete(works).where(works.c.key.in_(alone)))
+    if not people_store.is_self_made(store, person.key):
+        erasures.remember(store, community, person)
+    people_store.remove(store, community.key, person.key)
+    _forget_typed(store, person)
+    return gone
+
+
+def erase_account(store: Transaction, key: int) -> None:
+    for member in member_store.of_account(store, key):
+        if community := communities.get(store, member.community):
+            _leave(store, key, community)
+    store.execute(delete(accounts).where(accounts.c.key == key))
+
+
+def purge(store: Transaction, community: Community) -> None:
+    """Its members' accounts go too, unless they have another community or, on Telegram, a career of their own."""
+    inside = select(members.c.account).where(members.c.community == community.key)
+    elsewhere = exists().where(members.c.account == accounts.c.key, members.c.community != community.key)
+    store.execute(
+        delete(accounts).where(accounts.c.key.in_(inside), ~elsewhere, accounts.c.platform != "telegram")
+    )
+    store.execute(update(accounts).where(accounts.c.key.in_(inside)).values(typed=""))
+    store.execute(delete(actions).where(actions.c.account.in_(inside)))
+    communities.purge(store, community.key)
+
+
+def _leave(store: Transaction, key: int, community: Community) -> None:
+    which = (members.c.account == key) & (members.c.community == community.key)
+    if store.scalar(select(members.c.banned).where(which)) and (account := account_store.get(store, key)):
+        erasures.remember_ban(store, community, account.address)
+    member_store.drop_claim(store, member_store.join(store, key, community.key))
+    store.execute(delete(members).where(which))
+
+
+def _forget_typed(store: Transaction, person: Person) -> None:
+    """Others' last command and buttons may spell the name. They lose a follow-up's context, nothing more."""
+    words = {word for word in name_words(f"{person.name} {person.id}") if len(word) > 1}
+
+    def spells(text: str) -> bool:
+        return not words.isdisjoint(name_words(text))
+
+    for key, typed in store.execute(
+        select(accounts.c.key, accounts.c.typed).where(accounts.c.typed != "")
+    ).all():
+        if spells(typed):
+            account_store.change(store, key, typed="")
+    for account, token, command in store.execute(select(actions.c["account", "token", "command"])).all():
+        if spells(command):
+            store.execute(delete(actions).where(actions.c.account == account, actions.c.token == token))
