@@ -1,12 +1,13 @@
 """Scores a phrase against every label with the linear model that `train.py` builds from the phrasings."""
 
+from collections.abc import Sized
 from functools import cache
 from itertools import combinations, groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.language.lexicon import DATA
+from bot.language.lexicon import DATA, command_words
 from bot.language.phrase import Phrase, Word
 
 WEIGHTS = DATA / "weights.npz"
@@ -18,16 +19,31 @@ def _masked(word: Word) -> str:
         return str(word.concept).upper()
     if word.norm[0].isdecimal():
         return "NUMBER"
-    return "NAME" if word.is_novel or (word.capital and not word.concept) else word.norm
+    if word.concept == "person" or (word.capital and not word.concept):
+        return "NAME"
+    return "NOVEL" if word.is_novel else word.norm
+
+
+def _idea(word: Word, mask: str) -> str:
+    """The broadest class of a word. Only the words of Kith's own requests stand for themselves."""
+    if mask in {"NAME", "NOVEL"}:
+        return "NAME"
+    if word.concept or mask == "NUMBER":
+        return (word.concept or mask).upper()
+    return mask if mask in command_words() or not mask.isalpha() else "WORD"
 
 
 def features(phrase: Phrase) -> set[str]:
     words = [word for word in phrase.words if word.norm != ","]
     masks = [_masked(word) for word in words]
     plain = [mask for mask, _ in groupby(masks)]
-    ideas = [(w.concept or "").upper() or mask for w, mask in zip(words, masks, strict=True)]
-    ideas = [idea for idea, _ in groupby(ideas)]
-    found = {*plain, *ideas, f"length {min(len(plain), 7)}", "=" + " ".join(ideas[:5])}
+    ideas = [idea for idea, _ in groupby(map(_idea, words, masks))]
+    found = {
+        *plain,
+        *(f"<{idea}>" for idea in ideas),
+        f"length {min(len(plain), 7)}",
+        "=" + " ".join(ideas[:5]),
+    }
     found.update(f"{word[:5]}~" for word in plain if len(word) > 4 and word.islower())
     for sequence in (["^", *plain, "$"], ["^", *ideas, "$"]):
         found.update(map(" ".join, pairwise(sequence)))
@@ -35,6 +51,11 @@ def features(phrase: Phrase) -> set[str]:
     found.update(f"{a} _ {b}" for gap in (2, 3) for a, b in zip(ideas, ideas[gap:], strict=False))
     found.update(map("&".join, combinations(sorted({idea for idea in ideas if idea.isupper()}), 2)))
     return found
+
+
+def strength(found: Sized) -> float:
+    """The value of each feature. Weaker than unit length, so that a long message keeps its key words."""
+    return float(len(found) ** -0.25 / 2)
 
 
 @cache
@@ -49,5 +70,5 @@ def scores(phrase: Phrase) -> dict[str, float]:
     labels, rows, weights, step, bias = _model()
     found = features(phrase)
     known = [rows[name] for name in found if name in rows]
-    margins = weights[known].sum(axis=0) * step / len(found) ** 0.5 + bias
+    margins = weights[known].sum(axis=0) * step * strength(found) + bias
     return {labels[column]: float(margins[column]) for column in np.argsort(-margins)}

@@ -7,8 +7,8 @@ _MOST_JOINTS = 6
 
 def core(phrase: Phrase) -> Phrase:
     """The request without its courtesies ("hey, could you ... please"), unless they are all there is."""
-    tidy = phrase.strip(",", ",")
-    for rest in (tidy.strip("<opener>|<hesitation>", "<closer>"), tidy.strip("<hesitation>", ",|kith")):
+    tidy = phrase.trim(",", ",")
+    for rest in (tidy.trim("<opener>|<hesitation>", "<closer>"), tidy.trim("<hesitation>", ",|kith")):
         if rest and not rest.has("^<leftover>$"):
             return rest
     return tidy

@@ -64,12 +64,12 @@ def _meet(previous: Meet, phrase: Phrase, rest: Phrase) -> Command | None:
 
 
 def follow_up(phrase: Phrase, previous: Command) -> Command | None:
-    phrase = phrase.strip(",|ok|hmm", ",|please")
+    phrase = phrase.trim(",|ok|hmm", ",|please")
     if not 0 < len(phrase) <= _LONGEST:
         return None
-    rest = phrase.strip("<lead_in>", "too|as well|instead|then|also|only")
+    rest = phrase.trim("<lead_in>", "too|as well|instead|then|also|only")
     leans = 0 < len(rest) < len(phrase)
-    thing = rest.strip("<article>")
+    thing = rest.trim("<article>")
     match previous:
         case Weigh():
             return _weigh(previous, phrase, rest)
@@ -80,15 +80,15 @@ def follow_up(phrase: Phrase, previous: Command) -> Command | None:
         case Jobs() if rest.has("^(?:<companies>|<roles>)$"):
             return replace(previous, kind="companies" if rest.has("<companies>") else "roles")
         case WhatIf() | ProfileEdit() if (leans or rest.has("^with|^without")) and _is_thing(
-            rest.strip("with|without|not|my")
+            rest.trim("with|without|not|my")
         ):
             add, remove = facts.changes(rest)
             if not previous.add and not rest.has("^with"):
                 add, remove = (), add + remove
             return replace(previous, add=add, remove=remove) if add or remove else None
-        case Talks() if leans and _is_thing(topic := thing.strip("on|about")):
+        case Talks() if leans and _is_thing(topic := thing.trim("on|about")):
             return Talks(topic.typed)
-        case PathTo() if leans and _is_thing(goal := thing.strip("for|to|<article>")):
+        case PathTo() if leans and _is_thing(goal := thing.trim("for|to|<article>")):
             return PathTo(goal.typed)
         case Why() | About() if leans and rest.has("^(?:the )?(?:<place>|<number>)$"):
             return replace(previous, target=None, rank=rank(rest), subject=None)

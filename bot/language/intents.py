@@ -70,6 +70,6 @@ def command_for(label: str, phrase: Phrase) -> Command | None:
     if is_refused(label, phrase):
         return NONE
     required = table("required").get(label)
-    if required and not phrase.has("".join(required.split("\n"))):
+    if required and not phrase.has(required):
         return None
     return _READERS[label](phrase) if label in _READERS else bare(label)

@@ -9,7 +9,10 @@ DATA = files("bot.language") / "data"
 _MACRO = re.compile(r"(?<!\?P)<(\w+)>")
 _PLACEHOLDER = re.compile(r"\{\w+\}|<\w+>")
 _WORD = re.compile(r"[a-z]+")
-_ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "r", "est")
+_ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "r", "est", "al")
+_ENGLISH_ENDING = re.compile(
+    r"[a-z]{3,}(?:tions?|sions?|ness|ments?|hood|ship|ity|ous|ful|less|able|ally|ism)"
+)
 
 
 @cache
@@ -40,6 +43,8 @@ def phrasings() -> dict[str, list[str]]:
 def frame(label: str) -> frozenset[str]:
     """The words that a label's phrasings are made of. Any other word may belong to a slot."""
     text = " ".join(phrasings()[label])
+    if "{signal}" in text:
+        text += " " + table("fillers")["signal"]
     concepts = (entry for name in set(_MACRO.findall(text)) for entry in lists("concepts")[name])
     return frozenset(_WORD.findall(" ".join([_PLACEHOLDER.sub(" ", text), *concepts]).lower()))
 
@@ -51,6 +56,11 @@ def command_words() -> frozenset[str]:
 
 
 @cache
+def given_names(kind: str = "person") -> frozenset[str]:
+    return frozenset(table("names")[kind].split())
+
+
+@cache
 def _common_words() -> frozenset[str]:
     listed = " ".join([*table("concepts").values(), (DATA / "everyday.txt").read_text("utf-8")])
     lower_case = re.findall(r"\b[a-z]+", " ".join(phrasings()["none"]))
@@ -59,20 +69,31 @@ def _common_words() -> frozenset[str]:
 
 def is_common(word: str) -> bool:
     """Whether this is ordinary English, and so neither a typo nor, in lower case, a name."""
+    if word in given_names():
+        return False
     stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
     if word.endswith("ing"):
         stems += [word[:-3] + "e", word[:-4]]
-    return word in _common_words() or any(len(stem) > 3 and stem in _common_words() for stem in stems)
+    if word.endswith(("ies", "ied")):
+        stems.append(word[:-3] + "y")
+    return word in _common_words() or any(
+        len(stem) > 2 + (word[-1] != "s") and stem in _common_words() for stem in stems
+    )
+
+
+def looks_english(word: str) -> bool:
+    """For a word that is on no list and is no typo: its ending shows that it is not a name."""
+    return _ENGLISH_ENDING.fullmatch(word) is not None
 
 
 def _expand(macro: re.Match[str]) -> str:
     if entries := lists("concepts").get(macro[1]):
         return f"(?:{'|'.join(sorted(entries, key=len, reverse=True))})"
-    fragment = re.sub(r"\s*\n\s*", "", table("patterns")[macro[1]])
-    return f"(?:{_MACRO.sub(_expand, fragment)})"
+    return f"(?:{_MACRO.sub(_expand, table('patterns')[macro[1]])})"
 
 
 @cache
 def pattern(source: str) -> re.Pattern[str]:
     """A regular expression over whole words; <name> stands for a concept or a named pattern."""
-    return re.compile(rf"(?<!\S)(?:{_MACRO.sub(_expand, source)})(?!\S)")
+    expanded = _MACRO.sub(_expand, source).replace("\n", "")
+    return re.compile(rf"(?<!\S)(?:{expanded})(?!\S)")

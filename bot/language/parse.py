@@ -6,6 +6,7 @@ from typing import Any
 from bot.commands import Command, Link, slots
 from bot.language.classifier import scores
 from bot.language.clauses import clauses, core, halves
+from bot.language.doubt import doubt, foreign
 from bot.language.followups import follow_up
 from bot.language.intents import NONE, bare, command_for, is_refused
 from bot.language.lexicon import lists, table
@@ -14,9 +15,10 @@ from bot.language.tokens import read
 from core.codes import find_code
 
 LONGEST_MESSAGE = 600  # characters; beyond it the text is a document, not a request
-_LIKELY = -0.4  # the classifier's margins: enough to act on a whole message,
-_SURE = 0.1  # to act on a part of one,
+_LIKELY = -0.65  # the classifier's margins: enough to act on a whole message,
+_SURE = -0.1  # to act on a part of one,
 _NEAR = -0.85  # and to offer a button
+_BENEFIT_OF_DOUBT = 0.15
 _COURTESIES = {"yes", "no", "greet", "thanks"}
 
 
@@ -40,12 +42,15 @@ class Understanding:
 
 
 def _best(phrase: Phrase, floor: float) -> Command:
-    """The best-scoring label whose slots the phrase really holds."""
-    for label, margin in scores(phrase).items():
-        if margin < floor or label == "none":
+    """The best-scoring label whose slots the phrase holds, and which leaves little of it unexplained."""
+    margins = scores(phrase)
+    for label, margin in margins.items():
+        if margin < floor or margin < margins["none"] - _BENEFIT_OF_DOUBT:
             break
-        if command := command_for(label, phrase):
-            return command
+        if label != "none" and (command := command_for(label, phrase)):
+            if command == NONE or margin - doubt(label, command, phrase) >= max(floor, margins["none"]):
+                return command
+            floor = max(floor, margin - _BENEFIT_OF_DOUBT)  # a far worse reading is no remedy
     return NONE
 
 
@@ -94,6 +99,28 @@ def _understand(phrase: Phrase) -> Understanding:
     return Understanding(command, readings=_readings(phrase) if command == NONE else ())
 
 
+def _with_courtesy(phrase: Phrase, request: Phrase, understood: Understanding) -> Understanding:
+    """Weighs a "yes", "no", "hello" or "thanks" against the rest of the message."""
+    said = next((c for c in ("no", "yes", "thanks", "greet") if phrase.has(f"<says_{c}>")), None)
+    intent = understood.command.intent
+    if said is None:
+        return understood
+    if intent == "delete_me" and said == "yes":  # the answer to "are you sure?", not a new request
+        return Understanding(bare(said))
+    if intent in _COURTESIES and len(rest := core(request.trim("<agree>|no|,"))) < len(request):
+        command = _best(rest, _SURE) if rest else NONE
+        return (
+            Understanding(command) if _is_request(command) and command.intent != "delete_me" else understood
+        )
+    is_chatter = not request.has("^<asking>") and len(foreign(request)) <= 1
+    if intent == "none" and (is_chatter or (said == "no" and request.has("<refusal>"))):
+        is_hedged = said == "yes" and phrase.has("not|never|no|but|wait|if")
+        return (
+            understood if is_hedged or (said == "greet" and len(request) > 2) else Understanding(bare(said))
+        )
+    return understood
+
+
 def parse(text: str, previous: Command | None = None) -> Understanding:
     """`previous` is the last command acted on, which a fragment such as "and Rust?" continues."""
     text = text.strip()
@@ -110,7 +137,9 @@ def parse(text: str, previous: Command | None = None) -> Understanding:
     phrase = read(text)
     if previous and (command := follow_up(phrase, previous)):
         return Understanding(command)
-    return _understand(request) if (request := core(phrase)) else Understanding(NONE)
+    if not (request := core(phrase)):
+        return Understanding(bare("help") if set(text) == {"?"} else NONE)
+    return _with_courtesy(phrase, request, _understand(request))
 
 
 def warm_up() -> None:

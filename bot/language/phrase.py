@@ -84,7 +84,7 @@ class Phrase:
     def without(self, source: str) -> "Phrase":
         return Phrase(self.source, tuple(word for piece in self.split(source) for word in piece.words))
 
-    def strip(self, head: str | None = None, tail: str | None = None) -> "Phrase":
+    def trim(self, head: str | None = None, tail: str | None = None) -> "Phrase":
         """Without any number of matches at its start and its end; a known term is never cut into."""
         rest = self
         while head and (found := pattern(head).match(rest.line)) and not rest.words[0].is_term:

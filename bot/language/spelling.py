@@ -7,7 +7,7 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.language.lexicon import command_words, is_common, lists, phrasings, table
+from bot.language.lexicon import command_words, given_names, is_common, lists, phrasings, table
 from core.text import plain
 
 _BREAK = re.compile(r"[,;.!?()\[\]…—–\n\r-]+")
@@ -29,7 +29,8 @@ def _term_words() -> frozenset[str]:
 def _candidates() -> list[str]:
     """Commonest first, which settles a tie."""
     counts = Counter(re.findall("[a-z]+", " ".join(" ".join(lines) for lines in phrasings().values())))
-    return sorted(command_words(), key=lambda word: (-counts[word], word))
+    long_terms = {word for word in _term_words() if len(word) > 6}
+    return sorted(command_words() | long_terms, key=lambda word: (-counts[word], word))
 
 
 def _is_slip(typed: str, word: str, edits: float) -> bool:
@@ -44,7 +45,13 @@ def _is_slip(typed: str, word: str, edits: float) -> bool:
 
 
 def _corrected(word: str) -> str:
-    if len(word) < 3 or not word.isalpha() or word in _term_words() or is_common(word):
+    if (
+        len(word) < 3
+        or not word.isalpha()
+        or word in _term_words()
+        or word in given_names()
+        or is_common(word)
+    ):
         return word
     near = process.extract(word, _candidates(), scorer=OSA.distance, score_cutoff=2, limit=8)
     return next((known for known, edits, _ in near if _is_slip(word, known, edits)), word)
@@ -64,7 +71,7 @@ def standard(typed: str, *, is_name: bool) -> list[str]:
     if not any(map(str.isalnum, word)):
         return [word] if word in {"#", "/", "+"} else []
     if word.endswith("'s"):
-        return [word[:-2]]
+        return [bare if bare in _term_words() else word[:-2]]
     if "-" in word:
         parts = [_rewrites().get(part, part) for part in word.split("-") if part]
         if bare in command_words():

@@ -10,13 +10,14 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from bot.language.lexicon import is_common, lists
+from bot.language.lexicon import given_names, is_common, lists, looks_english
 from bot.language.phrase import Phrase, Word
 from bot.language.spelling import standard
 from core.text import plain
 
 # One character for one, so that offsets still point into what was typed.
 _STRAIGHT = str.maketrans("’‘ʼ`´“”„«»", "'''''\"\"\"\"\"") | dict.fromkeys(range(0xD800, 0xE000), " ")
+_BEFORE_A_NAME = {"is", "about", "know", "met", "why", "to", "with", "follow", "unfollow", "block", "am"}
 _LONGEST_WORD = 60
 _lock = threading.Lock()  # a Vocab's memory zone is not safe for two threads
 
@@ -52,6 +53,11 @@ def _matcher() -> tuple[PhraseMatcher, dict[int, tuple[int, str]]]:
     return matcher, names
 
 
+def _is_given_name(word: str, before: list[Word], is_last: bool) -> bool:
+    expected = bool(before) and before[-1].norm in _BEFORE_A_NAME and (is_last or before[-1].norm != "to")
+    return word in given_names() or (expected and word in given_names("ambiguous"))
+
+
 def _words(doc: Doc, text: str) -> list[Word]:
     words: list[Word] = []
     typed_words = text.split()
@@ -64,10 +70,12 @@ def _words(doc: Doc, text: str) -> list[Word]:
         spelled = "\n" if "\n" in typed else typed[:_LONGEST_WORD]
         for norm in standard(spelled, is_name=capital):
             if norm != "," or (words and words[-1].norm != ","):
-                words.append(Word(norm, token.idx, token.idx + len(typed), capital, is_common(norm)))
-        opening = (
-            spelled[-1] in ".!?\n" and len(typed.rstrip(".")) < 2 and not typed[0].isalpha() or not words
-        )
+                common = is_common(norm) or looks_english(norm)
+                concept = "person" if _is_given_name(norm, words, token.i == len(doc) - 1) else None
+                words.append(
+                    Word(norm, token.idx, token.idx + len(typed), capital, common and not concept, concept)
+                )
+        opening = not words or (not typed[0].isalnum() and spelled[-1] in ".!?\n")
     return words
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
-from bot.language.classifier import WEIGHTS, features
+from bot.language.classifier import WEIGHTS, features, strength
 from bot.language.clauses import core
 from bot.language.lexicon import lists, phrasings
 from bot.language.tokens import read
@@ -22,7 +22,7 @@ from bot.language.tokens import read
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 _FILLER = re.compile(r"\{(\w+)\}|<(\w+)>")
 _SOCIAL = {"yes", "no", "greet", "thanks"}
-_MOST_A_TEMPLATE = 36
+_MOST_A_TEMPLATE = 90
 
 
 def expand(template: str, rng: random.Random) -> str:
@@ -40,13 +40,26 @@ def expand(template: str, rng: random.Random) -> str:
     return " ".join(template.split())
 
 
+def _roughened(text: str, rng: random.Random) -> str:
+    """With a small word left out or put in, as in hurried or non-native writing."""
+    words = text.split()
+    small = [i for i, word in enumerate(words) if word in lists("fillers")["skippable"]]
+    if small and len(words) > 3 and rng.random() < 0.5:
+        del words[rng.choice(small)]
+    elif len(words) > 1:
+        words.insert(rng.randint(1, len(words)), expand("{padding}", rng))
+    return " ".join(words)
+
+
 def examples() -> Iterator[tuple[str, str]]:
     for label, templates in phrasings().items():
         for template in templates:
             rng = random.Random(template)  # so that a new phrasing leaves the others' sentences alone
-            for _ in range(min(2 + 2 * len(re.findall(r"[|\[{<]", template)), _MOST_A_TEMPLATE)):
+            for _ in range(min(4 + 4 * len(re.findall(r"[|\[{<]", template)), _MOST_A_TEMPLATE)):
                 text = expand(template, rng)
-                if label not in _SOCIAL and rng.random() < 0.12:
+                if rng.random() < 0.25:
+                    text = _roughened(text, rng)
+                if label not in _SOCIAL and rng.random() < 0.15:
                     text = expand(rng.choice([f"{{aside}}, {text}", f"{text}, {{aside}}"]), rng)
                 yield text.lower() if rng.random() < 0.4 else text, label
 
@@ -65,12 +78,12 @@ def train() -> None:
     seen = Counter(name for names, _ in rows for name in names)
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(
-        {name: len(names) ** -0.5 for name in names if seen[name] > 1 or len(names) < 30} for names, _ in rows
+        {name: strength(names) for name in names if seen[name] > 2 or len(names) < 30} for names, _ in rows
     )
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    model = LinearSVC(C=1.5, tol=0.01, random_state=0).fit(matrix, [label for _, label in rows])
+    model = LinearSVC(C=0.5, tol=0.01, random_state=0).fit(matrix, [label for _, label in rows])
     step = np.abs(model.coef_).max() / 127
-    weights = np.where(np.abs(model.coef_) < 0.04, 0, np.round(model.coef_ / step)).astype(np.int8)
+    weights = np.where(np.abs(model.coef_) < 0.03, 0, np.round(model.coef_ / step)).astype(np.int8)
     used = weights.any(axis=0)
     with as_file(WEIGHTS) as path:
         partial = path.with_name("partial.npz")

@@ -1,59 +1,79 @@
 """Skills, degrees, roles, employers and interests that are added or removed, for real or as a what-if."""
 
 from bot.commands import Command, ProfileEdit, WhatIf
+from bot.language.doubt import is_elsewhere
 from bot.language.phrase import Phrase
 from bot.language.slots.pointing import is_name
 
 _LONGEST_FACT = 8
 
 
+def _fact(part: Phrase) -> Phrase:
+    """The words round the first name or term, back to the verb that leads up to it."""
+    anchor = next((i for i, word in enumerate(part.words) if word.is_term), None)
+    if anchor is None:
+        anchor = next((i for i, word in enumerate(part.words) if is_name(word)), 0)
+    leads = part[:anchor].spans("<fact_verb>|<fact_gone>|<article>|my|about|if|that")
+    fact = part[leads[-1][1] if leads else 0 :].trim("<fact_lead>")
+    return fact[: 1 + len(fact[1:].before("<fact_end>"))].trim(tail="<fact_tail>|<afterthought>|<glue>")
+
+
 def _items(piece: Phrase) -> list[str]:
     """ "worked as a nurse at Acme" holds two."""
-    body = piece.strip("<fact_lead>", "<fact_tail>|<afterthought>")
-    parts = [part.strip("<fact_lead>", "<fact_tail>|<afterthought>") for part in body.split("<fact_joint>")]
+    parts = piece.trim(tail="<fact_tail>|<afterthought>").split("<fact_joint>")
     return [
-        part.typed
-        for part in parts
-        if 0 < len(part) <= _LONGEST_FACT and (not part.has("^<glue>|i|you") or part.words[0].is_term)
+        fact.typed
+        for fact in map(_fact, parts)
+        if 0 < len(fact) <= _LONGEST_FACT
+        and not all(is_elsewhere(word) or word.norm[0].isdecimal() for word in fact.words)
+        and (fact.words[0].is_term or not fact.has("i|you|^<no_fact>$"))
     ]
+
+
+def _swapped(phrase: Phrase) -> tuple[list[str], list[str]]:
+    old = phrase.find("<swap> (?P<x>.+?) (?:for|with|to|by)")
+    removed = _items(old)
+    return (_items(phrase[len(phrase.upto(old)) + len(old) + 1 :]) if removed else []), removed
 
 
 def changes(phrase: Phrase) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """What is added and what is removed. An item with no verb of its own shares the one before it."""
-    added: list[str] = []
-    removed: list[str] = []
-    if old := phrase.find(
-        "(?:swap|swapped|replace|replaced|trade|traded|change|changed) (?P<x>.+?) (?:for|with|to|by)"
-    ):
-        new = phrase[len(phrase.upto(old)) + len(old) + 1 :]
-        if _items(old):
-            return tuple(_items(new)), tuple(_items(old))
+    added, removed = _swapped(phrase)
     removing = listing = False
-    for piece in phrase.split(",|and|but|plus|or|nor|as well as|\\+"):
-        if piece.has("^<consequence>") and not piece.has("if"):
-            continue
+    for piece in [] if added else phrase.split(r",|and|but|plus|or|nor|as well as|so|because|\+"):
+        has_name = any(map(is_name, piece.words))
         piece = piece.after("if") or piece
         has_verb = piece.has("<fact_verb>|<fact_gone>")
-        if not (has_verb or any(map(is_name, piece.words)) or (listing and len(piece) < 4)):
+        is_plain_fact = piece.has("<fact_statement>") or (listing and len(piece) < 4 and not has_verb)
+        if not has_name and (not is_plain_fact or piece.has("^<consequence>")):
             continue
-        listing = True
         if has_verb:
-            removing = piece.before("<contrast>").has("<fact_gone>") or piece.has("^not")
+            removing = piece.before("(?<= )<contrast>").has("<fact_gone>") and not piece.has("<reminder>")
         kept, *others = piece.split("(?<= )<contrast>") or [piece]
-        (removed if removing else added).extend(_items(kept.before("(?<= )<consequence>")))
-        removed.extend(item for other in others for item in _items(other))
+        (removed if removing else added).extend(_items(kept))
+        (added if removing else removed).extend(item for other in others for item in _items(other))
+        listing = bool(added or removed)
     return tuple(dict.fromkeys(added)), tuple(dict.fromkeys(removed))
+
+
+def _is_about_work(phrase: Phrase) -> bool:
+    """ "I like turtles" and "what if I miss the bus" have the grammar of a fact, and are none."""
+    return any(word.is_term for word in phrase.words) or phrase.has(
+        "<fact_statement>|(?:learned|learn|knew|know|with|without|add|and) go"
+    )
 
 
 def what_if(phrase: Phrase) -> Command | None:
     add, remove = changes(phrase)
-    if phrase.has("if (?:it|you|he|she|they|there|we|nobody|someone|the)") and not phrase.has("if i"):
+    if phrase.has("if (?:it|he|she|they|there|nobody|someone|the)|(?:say|spell|translate) .* if"):
         return None
-    return WhatIf(add, remove) if add or remove else None
+    return WhatIf(add, remove) if (add or remove) and _is_about_work(phrase) else None
 
 
 def profile_edit(phrase: Phrase) -> Command | None:
     if phrase.has("<supposing>"):
         return what_if(phrase)
+    if phrase.has("^(?:is|are|does|which|what|how|why|who|where|when|should)"):
+        return None
     add, remove = changes(phrase)
-    return ProfileEdit(add, remove) if add or remove else None
+    return ProfileEdit(add, remove) if (add or remove) and _is_about_work(phrase) else None

@@ -4,7 +4,7 @@ from bot.language.phrase import Phrase
 
 
 def first_number(phrase: Phrase) -> float | None:
-    found = phrase.find("<number>").line.split()
+    found = phrase.find("<number>", "one(?= stars?| /| out of)").line.replace("one", "1").split()
     return sum(map(float, found)) if found else None  # "forty five" arrives as "40 5"
 
 

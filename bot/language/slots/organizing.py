@@ -10,24 +10,24 @@ from bot.language.slots.pointing import is_name, named
 
 def mute(phrase: Phrase) -> Command | None:
     until = phrase.find("until (?P<x>[^,]+)", "(?:for|through|before) (?P<x>[^,]*<time_word>[^,]*)", "<time>")
-    return Mute(until.strip("the", "<closer>").typed or None)
+    return Mute(until.trim("the", "<closer>").typed or None)
 
 
 def broadcast(phrase: Phrase) -> Command | None:
     when = phrase.find("<time>")
     rest = Phrase(phrase.source, tuple(word for word in phrase.words if word not in when.words))
-    sides = rest.after("pair|match|pair up|match up").strip(tail=",").split("with|and|to")
-    groups = [side.strip("<article>|all|each|every|our|up") for side in sides]
+    sides = rest.after("pair|match|pair up|match up").trim(tail=",").split("with|and|to")
+    groups = [side.trim("<article>|all|each|every|our|up") for side in sides]
     paired = len(groups) == 2 and not rest.has("<everyone>|<people>|<number>|each other")
     return Broadcast(
         count(rest),
-        when.strip("at|on|for|the|by").typed or None,
+        when.trim("at|on|for|the|by").typed or None,
         tuple(group.typed for group in groups) if paired else (),
     )
 
 
 def switch(phrase: Phrase) -> Command | None:
-    name = phrase.after("to").strip("<article>|community|my", "community|conference")
+    name = phrase.after("to").trim("<article>|community|my", "community|conference")
     return Switch(None if name.has("^(?:another|other|different)") else name.typed or None)
 
 
@@ -37,7 +37,7 @@ def ban(phrase: Phrase) -> Command | None:
 
 
 def merge(intent: Literal["merge", "split"], phrase: Phrase) -> Command | None:
-    records = phrase.strip("merge|split|unmerge|combine|separate|<article>|records?|duplicates?|up")
+    records = phrase.trim("merge|split|unmerge|combine|separate|<article>|records?|duplicates?|up")
     parts = records.before("are|is the same|apart|again").split("and|with|into|from|,")
     if not any(is_name(word) or not word.norm.isalpha() for part in parts for word in part.words):
         return None

@@ -1,5 +1,6 @@
 """Commands about one person, role, paper or talk: named, or given by their place in the last list."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
@@ -15,6 +16,26 @@ _VIEWS: tuple[Literal["mutual", "path", "papers", "words", "opener"], ...] = (
     "words",
     "opener",
 )
+
+
+_PARTICLES = {
+    "van",
+    "von",
+    "de",
+    "der",
+    "den",
+    "del",
+    "da",
+    "di",
+    "du",
+    "la",
+    "le",
+    "al",
+    "el",
+    "bin",
+    "ten",
+    "of",
+}
 
 
 def is_name(word: Word) -> bool:
@@ -38,7 +59,26 @@ def named(phrase: Phrase, label: str) -> Phrase:
     if any(map(is_name, best.words)) and (marked := [w for w in best.words if w.capital]):
         last = max(marked[-1].end, *(word.end for word in best.words if is_name(word)))
         best = Phrase(best.source, tuple(word for word in best.words if word.end <= last))
-    return best.strip(tail="<afterthought>")
+    return best.trim(tail="<afterthought>")
+
+
+def _is_someone(name: Phrase, before: Phrase) -> bool:
+    """Whether it can name a person, a role or a company, which are what Kith lists."""
+    kinds = {word.concept for word in name.words}
+    if kinds & {"role", "organisation"} or name.has("<job_title>$"):
+        return True
+    if before.has("(?:my|our|your|an?)$") or all(
+        w.concept in {"skill", "field"} and not w.capital for w in name.words
+    ):
+        return False
+    if before.has("the$") or not all(is_name(w) or w.norm in _PARTICLES for w in name.words):
+        return (
+            "person" in kinds
+            or all(word.capital for word in name.words[-2:])
+            and len(name) > 1
+            and not before.has("the$")
+        )
+    return True
 
 
 def _pointed(phrase: Phrase, label: str, *, bare: bool = True) -> tuple[str | None, int | None] | None:
@@ -46,11 +86,17 @@ def _pointed(phrase: Phrase, label: str, *, bare: bool = True) -> tuple[str | No
     name = named(phrase, label)
     if place := rank(phrase):
         return None, place
-    if any(map(is_name, name.words)):
-        return (None if phrase.upto(name).has("(?:my|our|your)$") else name.typed), None
-    if phrase.has("<someone>") or (bare and not name):
+    if name and _is_someone(name, phrase.upto(name)):
+        return name.typed, None
+    if name and phrase[len(phrase.upto(name)) + len(name) :].has("^(?:<roles>|<job>)"):
+        return name.typed, None
+    if phrase.has("<someone>") or (
+        bare
+        and not any(map(is_name, name.words))
+        and not phrase.has("(?:the|an?|my) " + re.escape(name.line or "-"))
+    ):
         return None, None
-    return (name.typed, None) if name and len(phrase) - len(name) < 3 and label != "about" else None
+    return None
 
 
 def why(phrase: Phrase) -> Command | None:
@@ -60,7 +106,7 @@ def why(phrase: Phrase) -> Command | None:
 
 
 def about(phrase: Phrase) -> Command | None:
-    pointed = _pointed(phrase, "about")
+    pointed = _pointed(phrase, "about", bare=phrase.has("^(?:tell me )?more|^details$"))
     return pointed and About(*pointed)
 
 
@@ -73,11 +119,24 @@ def introduce(phrase: Phrase) -> Command | None:
 
 def mark(intent: Literal["know", "follow", "block"], phrase: Phrase) -> Command | None:
     pointed = _pointed(phrase, intent, bare=len(phrase) < 3)
+    if (
+        pointed
+        and intent == "block"
+        and named(phrase, intent).words[-1:]
+        and named(phrase, intent).words[-1].concept in {"role", "organisation"}
+    ):
+        return None if phrase.has("<unblock>") else Rate(*pointed, stars=1)  # only a person can be blocked
     return pointed and Mark(*pointed, intent=intent, remove=phrase.has(f"<un{intent}>"))
 
 
 def _titled(phrase: Phrase, title: Phrase) -> tuple[str | None, int | None]:
-    title = title.strip("<article>|,|my", ",")
+    title = title.trim("<article>|,|my", ",")
+    subject = title.find(
+        "^(?:<talk>|paper|article|one) (?:on|about|called|titled|by) (?P<x>.+)",
+        "^(?P<x>.+) (?:talk|session|paper|presentation)$",
+    )
+    if subject and not subject.has("^(?:<talk>|<place>|this|that|opening|closing|morning|afternoon)$"):
+        title = subject.trim("<article>")
     if title.has("^<place>$|^<number>$") or not title:
         return None, rank(phrase)
     return None if title.has("^<something>$") else title.typed, None
@@ -89,7 +148,7 @@ def bookmark(phrase: Phrase) -> Command | None:
     )
     if not title and not phrase.has("bookmark|unbookmark"):
         return None
-    title = title.strip("(?:the |my |a )?bookmark(?: (?:for|on|from|of))?", "bookmark")
+    title = title.trim("(?:the |my |a )?bookmark(?: (?:for|on|from|of))?", "bookmark")
     return Mark(*_titled(phrase, title), intent="bookmark", remove=phrase.has("<unbookmark>"))
 
 
@@ -98,7 +157,7 @@ def disown(phrase: Phrase) -> Command | None:
         "^(?P<x>.+?) (?:is|was) (?:not|someone|somebody|by)", "(?:write|wrote|author|disown) (?P<x>.+)"
     )
     return Disown(
-        *_titled(phrase, title.strip("(?:the )?(?:paper|article)(?: on| about| called)?(?= )", "paper"))
+        *_titled(phrase, title.trim("(?:the )?(?:paper|article)(?: on| about| called)?(?= )", "paper"))
     )
 
 
@@ -123,7 +182,7 @@ def identify(phrase: Phrase) -> Command | None:
     said = phrase.find(
         "<naming> (?P<x>.+)", "^(?P<x>.+?) (?:, )?(?:here|speaking|is my name|(?:that )?is me)"
     )
-    name = said.strip("<naming>|,|actually|really|the").before("<name_end>")
+    name = said.trim("<naming>|,|actually|really|the").before("<name_end>")
     if not name or len(name) > 6 or not any(word.is_novel or word.capital for word in name.words):
         return None
     if all(word.is_term for word in name.words) or name.has(r"^an?|^\S{4,}(?:ing|ed|ous|ful)$"):

@@ -9,9 +9,9 @@ from bot.language.slots.pointing import is_name, named
 def _following(phrase: Phrase, cue: str, end: str) -> Phrase:
     """The words after the first cue that is followed by something of substance."""
     for _, start in phrase.spans(cue):
-        found = phrase[start:].strip("<article>|<topic_lead>").split(end)[:1]
+        found = phrase[start:].trim("<article>|<topic_lead>").split(end)[:1]
         if found and not phrase[start:].has(f"^(?:<article> )?(?:{end})"):
-            words = found[0].strip(tail="<afterthought>|<topic_tail>")
+            words = found[0].trim(tail="<afterthought>|<topic_tail>")
             if words and not words.has("^<no_topic>$"):
                 return words
     return phrase[:0]
@@ -22,7 +22,10 @@ def _topic(phrase: Phrase, label: str) -> str | None:
     if not found:
         found = named(phrase, label)
         described = found and phrase[len(phrase.upto(found)) + len(found) :].has("^(?:<people>|<talk>)")
-        if not (described or any(map(is_name, found.words))) or found.has("^<no_topic>$"):
+        named_here = any(word.is_term for word in found.words) or (
+            len(phrase) - len(found) < 3 and any(map(is_name, found.words))
+        )
+        if not (described or named_here) or found.has("^<no_topic>$|^<quality>$"):
             return None
     return found.typed
 
@@ -30,7 +33,7 @@ def _topic(phrase: Phrase, label: str) -> str | None:
 def meet(phrase: Phrase) -> Command | None:
     unknown = phrase.has("<unknown>")
     place = _following(phrase, "<affiliation_cue>", "<affiliation_end>")
-    if not place or place.words[0].concept in {"field", "skill"}:
+    if not any(map(is_name, place.words)) or place.words[0].concept in {"field", "skill"}:
         place = next(phrase.runs(lambda word: word.concept == "organisation"), phrase[:0])
     rest = Phrase(phrase.source, tuple(word for word in phrase.words if word not in place.words))
     return Meet(_topic(rest, "meet"), place.typed or None, count(rest), unknown)
@@ -49,6 +52,9 @@ def talks(phrase: Phrase) -> Command | None:
 def path_to(phrase: Phrase) -> Command | None:
     goal = phrase[:0]
     for cue in ("<goal_cue>", "<weak_goal_cue>"):
-        goal = goal or _following(phrase, cue, "<goal_end>").strip(tail="<roles>|<job>")
+        goal = goal or _following(phrase, cue, "<goal_end>").trim("<goal_lead>", "<roles>|<job>")
     goal = goal or named(phrase, "path_to")
-    return PathTo(goal.typed) if goal else None
+    is_work = (
+        any(word.is_term for word in goal.words) or goal.has("<job_title>") or phrase.has("<career_talk>")
+    )
+    return PathTo(goal.typed) if goal and is_work else None

@@ -24,7 +24,7 @@ def _value(phrase: Phrase) -> int | None:
 
 def direction(phrase: Phrase) -> Change | None:
     """The change that the words ask for, still without a target."""
-    if phrase.has("<invert>"):
+    if phrase.has("<invert>|reverse|reversed|negative|against"):
         return Change("", "invert")
     if (value := _value(phrase)) is not None:
         return Change("", "set", value)
@@ -63,14 +63,21 @@ def direction(phrase: Phrase) -> Change | None:
 def _targets(phrase: Phrase) -> list[str]:
     signals = [word.concept for word in phrase.words if word.concept in _SIGNALS]
     item = named(phrase, "weigh")
-    owned = item and phrase.upto(item).has("(?:my|the)$")
-    if item and (any(map(is_name, item.words)) or (owned and not signals)):
-        whole = phrase[len(phrase.upto(item)) :].before("<item_end>")
-        titled = phrase.find("(?:my|the) (?P<x>(?:paper|work|time|job|years) (?:on|about|at) .+)").before(
-            "<item_end>"
-        )
-        return [(titled or whole or item).typed]
-    return [signal for signal in dict.fromkeys(signals) if signal]
+    is_owned = bool(item) and phrase.upto(item).has("my$") and not signals
+    is_named = any(word.is_term or word.capital or (word.is_novel and not signals) for word in item.words)
+    if not (is_named or is_owned):
+        return [signal for signal in dict.fromkeys(signals) if signal]
+    whole = phrase[len(phrase.upto(item)) :]
+    whole = whole[: len(item) + len(whole[len(item) :].before("<item_end>"))]
+    return [
+        (
+            whole.trim(
+                "(?:time|years|work|job|stint|internship|experience) (?:at|with|in)",
+                "experience|skills?|background|stuff|weight|years|part|thing",
+            )
+            or item
+        ).typed
+    ]
 
 
 def _segments(clause: Phrase) -> list[Phrase]:
@@ -99,7 +106,9 @@ def weigh(phrase: Phrase) -> Command | None:
     changes: list[Change] = []
     waiting: list[str] = []
     last: Change | None = None
-    for clause in phrase.split(",|and|(?<!nothing )but|while|then|plus|or"):
+    for clause in phrase.before("(?<= )(?:so that|so i|because|since)").split(
+        ",|and|(?<!nothing )but|while|then|plus|or"
+    ):
         if compared := _compared(clause):
             changes += compared
             continue
