@@ -51,7 +51,7 @@ def refreshed(turn: Turn, lead: str) -> Reply:
         key_of(entity) for entity in then.query.imagined
     }
     cards = [lists.card(now, rank, s, sorted(added)) for rank, s in enumerate(suggestions, 1)]
-    picture = pictures.bars(dict(enumerate(suggestions, 1)), "this list")
+    picture = pictures.bars(now, dict(enumerate(suggestions, 1)), "this list")
     if not before:
         summary = "The careers most like yours:" if view == "similar" else f"The {view} that fit you best:"
     else:

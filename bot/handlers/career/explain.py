@@ -60,7 +60,7 @@ def why(turn: Turn, subject: Subject) -> Reply:
         f"{suggestion.name} is number {rank} for you. Its score comes from {_shares(suggestion)}.",
         "\n".join(f"• {sentence(reasons.reason(kind, each))}" for each in found[:4]),
         f"Most like you among them: {listed([person.name for person in people[:3]])}." if people else None,
-        picture or pictures.bars({rank: suggestion}, clipped(suggestion.name, 40)),
+        picture or pictures.bars(prospects, {rank: suggestion}, clipped(suggestion.name, 40)),
         note(reasons.ONET_CREDIT if any(isinstance(each, evidence.Pointer) for each in found) else ""),
         buttons=[
             *buttons,
@@ -152,7 +152,7 @@ def _why_similar(turn: Turn, prospects: Prospects, subject: Subject) -> Reply:
         f"{person.name}: {reasons.in_common(prospects, person)}. The likeness comes from {_shares(person)}.",
         reasons.grouped(prospects.outlook.sources.career(subject), 5),
         pictures.their_targets(prospects, f"Where {clipped(person.name, 40)} leads you", [person])
-        or pictures.bars({1: person}, clipped(person.name, 40)),
+        or pictures.bars(prospects, {1: person}, clipped(person.name, 40)),
         buttons=_weighing(turn, person),
     )
 

@@ -23,6 +23,7 @@ NO_ONET = (
 NO_NETWORK = (
     "For {} I need other people's careers. Send me the zip of your LinkedIn data export, which stays private."
 )
+IMAGINED = "What a what-if adds counts double, as the newest thing in your profile."
 DIRECTIONS = "These are directions that other careers took, not vacancies."
 
 
@@ -83,6 +84,7 @@ def footnote(turn: Turn, prospects: Prospects, view: View, suggestions: Sequence
     )
     notes = [
         f"What-if: {described(what_if)}." if what_if else "",
+        IMAGINED if what_if.added and turn.first_time("imagined") else "",
         DIRECTIONS if view in KINDS and not from_onet and turn.first_time("directions") else "",
         reasons.ONET_CREDIT if from_onet else "",
     ]
@@ -163,7 +165,7 @@ def _page(turn: Turn, view: View, count: int, seen: Sequence[Subject] = ()) -> R
     return say(
         lead,
         *(card(prospects, rank, suggestion) for rank, suggestion in page.items()),
-        picture or pictures.bars(page, "these people" if view == "similar" else f"these {view}"),
+        picture or pictures.bars(prospects, page, "these people" if view == "similar" else f"these {view}"),
         footnote(turn, prospects, view, suggestions),
         buttons=[
             *what_if_buttons(turn),

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from bot.messages import Picture
 from bot.wording import clipped, listed
 from charts.specs import Bar, Flow, StackedBars, ThreeColumns
-from core.entities.profile import key_of
 from core.query import Suggestion
 from core.rank.careers.network import held
 from core.rank.careers.outlook import Prospects
@@ -17,10 +16,10 @@ MOST_BARS = 10
 COLUMN = 5
 
 
-def bars(ranked: Mapping[int, Suggestion], noun: str) -> Picture:
+def bars(prospects: Prospects, ranked: Mapping[int, Suggestion], noun: str) -> Picture:
     """A list, by rank, split by the profile items that contribute most."""
     ranked = dict(list(ranked.items())[:MOST_BARS])
-    leading = _leading(list(ranked.values()), SERIES)
+    leading = _leading(prospects, list(ranked.values()), SERIES)
     rest = any(name not in leading for suggestion in ranked.values() for name in suggestion.contributions)
 
     def values(suggestion: Suggestion) -> tuple[float, ...]:
@@ -43,10 +42,9 @@ def columns(
     people = people[:COLUMN]
     jobs = [held(prospects.outlook.sources.career(person.subject), kind) for person in people]
     keys = [key for key in dict.fromkeys(targets) if any(key in job for job in jobs)][:COLUMN]
-    items = _leading(people, COLUMN)
+    items = _leading(prospects, people, COLUMN)
     if not keys or not items:
         return None
-    imagined = set(map(key_of, prospects.query.steering.what_if.added))
     by_label = {item.label: item for item in prospects.items}
     names = tuple(prospects.outlook.name(kind, key) or "" for key in keys)
     chart = ThreeColumns(
@@ -67,7 +65,7 @@ def columns(
             for target, key in enumerate(keys)
             if key in jobs[source]
         ),
-        frozenset(place for place, name in enumerate(items) if by_label[name].key in imagined),
+        frozenset(place for place, name in enumerate(items) if by_label[name].imagined),
         frozenset(
             place for place, name in enumerate(items) if all(e.inferred for e in by_label[name].entities)
         ),
@@ -85,8 +83,14 @@ def their_targets(prospects: Prospects, title: str, people: Sequence[Suggestion]
     return None
 
 
-def _leading(suggestions: Sequence[Suggestion], count: int) -> list[str]:
+def _leading(prospects: Prospects, suggestions: Sequence[Suggestion], count: int) -> list[str]:
+    """The items that contribute most, largest first. What a what-if added always gets one of the places."""
     totals = Counter[str]()
     for suggestion in suggestions:
         totals.update(suggestion.contributions)
-    return [name for name, _ in totals.most_common(count)]
+    imagined, order = (
+        {item.label for item in prospects.items if item.imagined},
+        [n for n, _ in totals.most_common()],
+    )
+    chosen = sorted(order, key=lambda name: name != order[0] and name not in imagined)[:count]
+    return [name for name in order if name in chosen]

@@ -12,6 +12,8 @@ from bot.turn import Turn
 from bot.wording import clipped, listed, quoted
 from core.entities.profile import distinct, edited, key_of
 from core.errors import KithError
+from core.query import NEUTRAL_WEIGHT
+from core.rank.careers.items import as_imagined
 from core.records import Edits, Entity, Kind
 
 MOST_ITEMS = 500  # a long CV with every LinkedIn skill has about 150
@@ -84,7 +86,11 @@ def keep(turn: Turn) -> Reply:
         return say('There is no what-if to keep. Try "what if I learned SQL".')
     words = lists.described(steering.what_if)
     facts = _Request(steering.what_if, ()).on(turn.own.facts, _card(turn))
-    turn.change(f"keeping your profile {words}", facts=facts, steering=replace(steering, what_if=Edits()))
+    # Its additions keep the weight that they had in the what-if, or the list would slip back.
+    added = map(key_of, steering.what_if.added)
+    weights = {key: as_imagined(steering.item_weights.get(key, NEUTRAL_WEIGHT)) for key in added}
+    kept = replace(steering, what_if=Edits(), item_weights={**steering.item_weights, **weights})
+    turn.change(f"keeping your profile {words}", facts=facts, steering=kept)
     buttons = [turn.button("My profile", Plain("profile_show")), turn.button("Undo", Plain("undo"))]
     if turn.community:
         buttons.append(turn.button("Put on my card", Plain("share")))

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from core.entities.profile import key_of
 from core.onet.reference import Occupation
 from core.query import Query, Subject, Suggestion
 from core.rank.careers import occupations
@@ -25,6 +26,13 @@ KINDS: Mapping[Listing, Kind] = {"roles": Kind.ROLE, "companies": Kind.COMPANY}
 SUBJECTS: Mapping[Kind, Literal["role", "company"]] = {Kind.ROLE: "role", Kind.COMPANY: "company"}
 # The summed similarity of the 20 nearest careers at which a network is trusted wholly, and O*NET not at all.
 FULL_SUPPORT = 2.0
+DOCTORAL_STUDIES = (
+    "PhD student",
+    "PhD candidate",
+    "Doctoral student",
+    "Doctoral candidate",
+    "Graduate student",
+)
 MOST_FOR_CONTACTS = 0.6  # one title each is never a whole career, so O*NET always keeps a say beside them
 
 
@@ -159,13 +167,14 @@ class Prospects:
         return named or any(e.kind is kind and target_key(kind, e.text) == key for e in self.query.imagined)
 
     def own(self, kind: Kind) -> set[int]:
-        """What the asker holds, really or in the what-if. Nor is their own school news as an employer."""
-        schools = kind is Kind.COMPANY and self.outlook.model == "default"
-        return {
-            target_key(kind, entity.text)
-            for entity in (*self.query.profile, *self.query.imagined)
-            if entity.kind is kind or (schools and entity.kind is Kind.SCHOOL)
-        }
+        """What the asker holds, really or in the what-if, and by default what their studies imply."""
+        profile = (*self.query.profile, *self.query.imagined)
+        names = [entity.text for entity in profile if entity.kind is kind]
+        if self.outlook.model == "default" and kind is Kind.COMPANY:
+            names += [entity.text for entity in profile if entity.kind is Kind.SCHOOL]
+        elif self.outlook.model == "default" and "degree:phd" in map(key_of, profile):
+            names += DOCTORAL_STUDIES
+        return {target_key(kind, name) for name in names}
 
     def _ballots(self, kind: Kind) -> Iterator[Ballot]:
         barred = [*self.own(kind), *(s.key for s in self.query.dismissed if s.kind == SUBJECTS[kind])]
