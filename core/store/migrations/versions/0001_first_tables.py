@@ -292,6 +292,43 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_downloads_person"), "downloads", ["person"], unique=False)
     op.create_table(
+        "introductions",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("community", sa.Integer(), nullable=False),
+        sa.Column("asker", sa.Integer(), nullable=False),
+        sa.Column("sender", sa.Integer(), nullable=True),
+        sa.Column("recipient", sa.Integer(), nullable=False),
+        sa.Column("answerer", sa.Integer(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("accepted", sa.Boolean(), nullable=True),
+        sa.Column("withdrawn", sa.Boolean(), nullable=False),
+        sa.Column("reminded", sa.Boolean(), nullable=False),
+        sa.Column("met", sa.Boolean(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["answerer"], ["accounts.key"], name=op.f("fk_introductions_answerer"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["asker"], ["accounts.key"], name=op.f("fk_introductions_asker"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["community"], ["communities.key"], name=op.f("fk_introductions_community"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["recipient"], ["people.key"], name=op.f("fk_introductions_recipient"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["sender"], ["people.key"], name=op.f("fk_introductions_sender"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_introductions")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_introductions_answerer"), "introductions", ["answerer"], unique=False)
+    op.create_index(op.f("ix_introductions_asker"), "introductions", ["asker"], unique=False)
+    op.create_index(op.f("ix_introductions_community"), "introductions", ["community"], unique=False)
+    op.create_index(op.f("ix_introductions_recipient"), "introductions", ["recipient"], unique=False)
+    op.create_index(op.f("ix_introductions_sender"), "introductions", ["sender"], unique=False)
+    op.create_table(
         "invitations",
         sa.Column("code", sa.Text(), nullable=False),
         sa.Column("person", sa.Integer(), nullable=False),
