@@ -22,7 +22,7 @@ from bot.messages import (
     Text,
     Uploaded,
 )
-from bot.replies import say
+from bot.replies import extended, say
 from charts import render
 from core.errors import KithError
 from core.records import Address, Community, Person
@@ -71,8 +71,7 @@ class Terminal:
         engine.seat(
             self.identity, community.key, None if isinstance(who, str) else who.key, organizer=organizer
         )
-        self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        for path in self._folder.iterdir():
+        for path in self._folder.glob("*"):
             if path.stat().st_mtime < time() - FILES_KEPT_SECONDS:
                 path.unlink(missing_ok=True)
 
@@ -90,8 +89,11 @@ class Terminal:
             )
         except KithError as error:
             reply = say(str(error))
-        for letter in self._engine.collect(self.identity):
-            reply = replace(reply, parts=reply.parts + letter.parts, buttons=reply.buttons + letter.buttons)
+        self._engine.work()
+        if letters := self._engine.collect(self.identity):
+            for letter in letters:
+                reply = extended(reply, *letter.parts, buttons=letter.buttons)
+                reply = replace(reply, items=letter.items or reply.items)
             self._engine.offer(self.identity, reply.buttons)
         paths = tuple(self._save(part) for part in reply.parts if isinstance(part, Picture | File))
         return Exchange(reply, paths, 1000 * (perf_counter() - started))
@@ -113,6 +115,7 @@ class Terminal:
         if isinstance(part, Picture):
             part = File("picture.png", render.render(part.chart))
         path = self._folder / f"{secrets.token_hex(4)}-{part.name}"
+        self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         path.write_bytes(part.data)
         return path
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from bot.conversation import Recent, dump, load_conversation
 from bot.messages import Identity
-from core.records import Account, Address, Community, Member
-from core.store import accounts, communities, erasures, members, people, works
+from core.records import Account, Address, Claim, Community, Letter, Member
+from core.store import accounts, audit, communities, erasures, members, outbox, people, works
 from core.store.db import Transaction
 
 
@@ -108,6 +108,27 @@ def start_afresh(store: Transaction, account: int, lost_bookmarks: frozenset[int
         own = replace(old.own, bookmarks=old.own.bookmarks - lost_bookmarks)
         fresh = replace(old, own=own, shown=None, focus=None, undo=())
         accounts.change(store, account, **dump(fresh, Recent())._asdict())
+
+
+def settle(store: Transaction, claim: Claim, actor: int | None, now: datetime, *, approved: bool) -> None:
+    member = members.join(store, claim.account, claim.community)
+    if approved:
+        link(store, member, claim.person)
+    else:
+        members.drop_claim(store, member)
+    act = "approved a claim" if approved else "rejected a claim"
+    audit.record(store, claim.community, now, actor, act, account=claim.account, person=claim.person)
+    outbox.post(
+        store, Letter("claim_approved" if approved else "claim_rejected", claim.account, claim.key), now
+    )
+
+
+def set_ban(
+    store: Transaction, community: Community, account: int, actor: int | None, now: datetime, *, banned: bool
+) -> None:
+    member = members.change(store, members.join(store, account, community.key), banned=banned)
+    members.drop_claim(store, member)
+    audit.record(store, community.key, now, actor, "banned" if banned else "unbanned", account=account)
 
 
 def is_muted(account: Account, now: datetime) -> bool:

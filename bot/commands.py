@@ -186,6 +186,8 @@ class Decide:
         "accept",
         "decline",
         "withdraw",
+        "met",
+        "not_met",
         "broadcast_test",
         "broadcast_confirm",
         "broadcast_cancel",

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from bot import actions, dispatch
-from bot.commands import Plain, ProfileEdit
+from bot.commands import Decide, Plain, ProfileEdit
 from bot.conversation import Question
 from bot.handlers import basics, newcomer, privacy, uploads
+from bot.handlers.introductions import answering, sides
 from bot.messages import Reply, Text
 from bot.replies import Changed, Unclear, extended, note, prefaced, say
 from bot.requests import Request
@@ -18,8 +19,7 @@ _ASIDES = frozenset({"none", "thanks", "greet", "help", "more", "yes", "no", "li
 
 
 def respond(turn: Turn, request: Request) -> Reply:
-    question = turn.recent.question
-    standing = question if question and turn.now <= question.expires_at else None
+    standing = turn.recent.question
     turn.said, turn.recent = request.said, replace(turn.recent, question=None)
     turn.save()
     try:
@@ -31,6 +31,8 @@ def respond(turn: Turn, request: Request) -> Reply:
         turn.restart()
         reply = say(str(error))
 
+    if turn.mine:
+        reply = answering.with_reminder(turn, reply)
     if not turn.account.greeted:
         accounts.change(turn.store, turn.account.key, greeted=True)
         reply = extended(reply, note(privacy.first_contact(turn)))
@@ -63,6 +65,8 @@ def _outcome(turn: Turn, request: Request, question: Question | None) -> Reply |
             answers := newcomer.answers_in("new_role", command, request.said)
         ):
             command = ProfileEdit(add=answers)
+    if command == Plain("undo") and turn.recent.previous.startswith("introduce"):
+        command = Decide("withdraw", key=max((request.key for request in sides.outgoing(turn)), default=0))
     if command == Plain("none"):
         return basics.not_understood(turn, request.readings)
 

@@ -48,6 +48,7 @@ from bot.handlers import (
     talks,
     uploads,
 )
+from bot.handlers.introductions import answering, asking
 from bot.messages import Reply
 from bot.replies import Changed, extended, note, prefaced, say
 from bot.turn import Turn, page_size
@@ -81,7 +82,7 @@ def run(turn: Turn, command: Command, question: Question | None = None) -> Reply
         case Why() | About():
             return _explain(turn, command)
         case Introduce():
-            return _explain(turn, Why(command.target, command.rank, command.subject, "path"))
+            return asking.introduce(turn, command)
         case Mark():
             return marks.mark(turn, command)
         case Rate():
@@ -105,7 +106,7 @@ def run(turn: Turn, command: Command, question: Question | None = None) -> Reply
         case Broadcast():
             raise KithError("Broadcasts are not available yet.")
         case Decide():
-            return moderation.decide(turn, command)
+            return _decide(turn, command)
         case Answer():
             return _answer(turn, command, question)
         case Plain():
@@ -161,6 +162,19 @@ def _explain(turn: Turn, command: Why | About) -> Reply:
     return explain.why(turn, command, person)
 
 
+def _decide(turn: Turn, command: Decide) -> Reply:
+    match command.intent:
+        case "approve" | "reject":
+            return moderation.decide(turn, command)
+        case "accept" | "decline":
+            return answering.decide(turn, command)
+        case "withdraw":
+            return asking.withdraw(turn, command)
+        case "met" | "not_met":
+            return answering.record_meeting(turn, command)
+    raise KithError("Broadcasts are not available yet.")
+
+
 def _talks_listing(turn: Turn) -> Talks:
     listing = turn.listing
     return listing if isinstance(listing, Talks) else Talks()
@@ -185,6 +199,10 @@ def _answer(turn: Turn, command: Answer, question: Question | None) -> Reply | C
         return uploads.answer(turn, question, agreed)
     if question.kind in newcomer.QUESTIONS and not agreed:
         return newcomer.answer(turn, question.kind, ())
+    if question.kind == "introduction":
+        return _decide(turn, Decide("accept" if agreed else "decline", key=question.about))
+    if question.kind == "met":
+        return _decide(turn, Decide("met" if agreed else "not_met", key=question.about))
     if not agreed:
         return say("All right, I changed nothing.", buttons=basics.starters(turn))
     match question.kind:

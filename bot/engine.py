@@ -16,8 +16,6 @@ from bot.replies import say
 from bot.times import moment
 from bot.turn import Services, Turn, command_of
 from config.settings import Settings
-from core.career_sources import CareerSources
-from core.catalog import Catalog
 from core.errors import KithError
 from core.logs import log_fault
 from core.records import Letter
@@ -31,16 +29,13 @@ ENROL_BATCH = 50  # accounts a transaction, so that live turns get their go
 log = logging.getLogger(__name__)
 
 
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
 class Engine:
-    def __init__(
-        self,
-        database: Database,
-        settings: Settings,
-        clock: Callable[[], datetime] = partial(datetime.now, UTC),
-    ) -> None:
-        self.services = Services(
-            database, settings, Catalog(database, settings.cache_folder), CareerSources()
-        )
+    def __init__(self, database: Database, settings: Settings, clock: Callable[[], datetime] = _now) -> None:
+        self.services = Services.around(database, settings)
         self._database, self._clock = database, clock
         self._pruned_at = datetime.min.replace(tzinfo=UTC)
 
@@ -94,7 +89,16 @@ class Engine:
     def compose(self, letter: Letter) -> Reply | None:
         """None if the letter should no longer be sent."""
         with self._database.read() as store:
-            return letters.compose(self.services, store, self._clock(), letter)
+            composed = letters.compose(self.services, store, self._clock(), letter)
+        if composed is None:
+            return None
+        with self._database.write() as store:
+            letters.remember(store, *composed)
+        return composed[1]
+
+    def work(self) -> bool:
+        """Do one slow job that waits, outside any turn. False if there is none."""
+        return False
 
     def home(self, identity: Identity) -> Reply:
         """A view that changes nothing in the dialogue: "#2" still means the list in the chat."""

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from bot import references
+from bot.handlers.introductions import sides
 from bot.turn import Services, Turn
 from core.query import Subject
 from core.records import Community
@@ -94,6 +95,8 @@ def _marks(turn: Turn) -> dict[str, Any]:
         "followed": names(own.followed - (turn.unseen() - own.blocked)),
         "blocked": names(own.blocked),
         "connected_to": names(turn.query().connections - turn.unseen()),
+        "introductions": sides.summary(turn),
+        "notes_sent": [request.note for request in sides.outgoing(turn) if request.note],
         "bookmarks": [index.talks[key].title for key in sorted(own.bookmarks) if key in index.talks],
         "ratings": _named(
             turn, {subject: stars for subject, stars in own.ratings if subject.kind == "person"}

@@ -84,7 +84,8 @@ def _through_people(evidence: Evidence) -> str | None:
         return f"you both {verb} with {names(evidence, shared, 1 if len(shared) > 2 else 2)}"
     if route := next(iter(evidence.routes(1, longest=3)), None):
         near, far = names(evidence, route[:1]), names(evidence, route[1:2])
-        return f"works with {far}, who works with your {'co-author' if asker.coauthors[route[0]] else 'contact'} {near}"
+        tie = "co-author" if asker.coauthors[route[0]] else "contact"
+        return f"works with {far}, who works with your {tie} {near}"
     return None
 
 
@@ -95,9 +96,9 @@ def _through_interests(turn: Turn, evidence: Evidence) -> str | None:
     if talks := evidence.bookmarked_talks:
         return f"gives {quoted(evidence.index.talks[talks[0]].title, 60)}, which you bookmarked"
     for entity in [e for e in evidence.asker.query.imagined if e.kind is Kind.INTEREST][:8]:
-        if evidence.asker.item_weights.get(entity, 1):
-            if found := _on_topic(turn, evidence, Topic(evidence.index, entity.text), name_it=True):
-                return found
+        topic, wanted = Topic(evidence.index, entity.text), evidence.asker.item_weights.get(entity, 1)
+        if wanted and (found := _on_topic(turn, evidence, topic, name_it=True)):
+            return found
     if followed := evidence.followed_coauthors:
         return f"works with {names(evidence, followed[:1])}, whom you follow"
     if shared:
@@ -145,14 +146,13 @@ def opening_line(turn: Turn, evidence: Evidence) -> str:
 def when_and_where(talk: Talk, timezone: str) -> str:
     places = []
     for slot in talk.slots[:2]:
-        start = (
-            slot.start.astimezone(ZoneInfo(timezone))
-            if slot.start and slot.start.tzinfo and timezone != "UTC"
-            else slot.start
-        )
-        places.append(
-            ", ".join(filter(None, [start and f"{start:%a} {start.day} {start:%b %H:%M}", slot.room]))
-        )
+        start = slot.start
+        if (
+            start and start.tzinfo and timezone != "UTC"
+        ):  # unless the host has set a zone, the file knows best
+            start = start.astimezone(ZoneInfo(timezone))
+        when = f"{start:%a} {start.day} {start:%b %H:%M}" if start else ""
+        places.append(", ".join(filter(None, [when, slot.room])))
     return "; ".join(filter(None, places))
 
 

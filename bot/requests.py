@@ -59,7 +59,7 @@ def understand(
         limit = f"{settings.max_message_length:,} characters"
         return Request(problem=f"That message is too long: I read up to {limit}. Send a long CV as a file.")
     text = body.text.encode(errors="replace").decode().replace("\0", " ").strip()
-    if (action := _typed_button(text, recent, now)) and (command := command_of(action)):
+    if (typed := _typed_button(text, recent, now)) and (command := command_of(typed)):
         return Request(command, said=text)
     understood = parse(text, actions.decode(recent.previous))
     if understood.command.intent == "none" and (received := uploads.read_pasted(text)):

@@ -1,4 +1,4 @@
-"""Keeps the parts of `Own` that others depend on equal to their tables, so that undo needs no special cases."""
+"""Keeps the parts of `Own` that others depend on in step with their tables, so undo has no special cases."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING

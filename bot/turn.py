@@ -1,6 +1,7 @@
 """One user's turn: who they are, what they may see, and the state that the turn may change."""
 
 import secrets
+import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -23,15 +24,17 @@ from bot.conversation import (
 )
 from bot.messages import MAX_ACTION_BYTES, Button
 from config.settings import Settings
-from core.career_sources import CareerSources, Sources
+from core.career_sources import CareerSources
 from core.catalog import Catalog
 from core.entities.profile import profile_of
 from core.errors import KithError
 from core.index import Index, Listing
 from core.query import Filters, Query, Subject
+from core.rank.careers import Sources
 from core.records import Account, Community, Entity, Member, Person
 from core.store import accounts, communities, members, people
 from core.store.db import Database, Transaction
+from core.store.privacy import Erased
 
 PAGE = 5
 LONGEST_PAGE = 20
@@ -50,6 +53,19 @@ class Services:
     settings: Settings
     catalog: Catalog
     career_sources: CareerSources
+
+    @classmethod
+    def around(cls, database: Database, settings: Settings) -> "Services":
+        return cls(database, settings, Catalog(database, settings.cache_folder), CareerSources())
+
+    def clear_traces(self, erased: Erased) -> None:
+        """What an erasure leaves outside the tables."""
+        for community in erased.communities:
+            self.catalog.forget(community)
+        for account in erased.accounts:
+            self.career_sources.forget(account)
+        shutil.rmtree(self.settings.cache_folder / "terminal", ignore_errors=True)
+        self.database.scrub()
 
 
 @dataclass
@@ -83,6 +99,8 @@ class Turn:
             return None
         account, state = found
         turn = cls(services, store, now, account, load_conversation(state), load_recent(state))
+        if turn.recent.question and turn.recent.question.expires_at < now:
+            turn.recent = replace(turn.recent, question=None)
         turn._read_membership(community or account.community)
         turn.before = turn.own
         return turn
@@ -129,10 +147,7 @@ class Turn:
 
     @property
     def is_organizer(self) -> bool:
-        named = (
-            f"{self.account.address.platform}:{self.account.address.user}"
-            in self.services.settings.organizers
-        )
+        named = self.account.label in self.services.settings.organizers
         return self.member is not None and (self.member.organizer or named)
 
     @property

@@ -149,6 +149,11 @@ class Account:
     muted_until: datetime | None = None
     contacts_revision: int = 0
 
+    @property
+    def label(self) -> str:
+        """As the host names it: slack:U012ABC."""
+        return f"{self.address.platform}:{self.address.user}"
+
 
 @dataclass(frozen=True, slots=True)
 class Member:

@@ -42,7 +42,7 @@ def scratch_environment(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def loopback_only(monkeypatch):
-    """Fails a test that looks up or connects to anything but loopback, even if the code swallows the error."""
+    """Fails a test that reaches for anything but loopback, even if the code swallows the error."""
     refused = []
 
     def check(host):

@@ -79,7 +79,7 @@ def _converse(terminal: "Terminal", opening: str, as_json: bool) -> None:
 
 def _lines(as_json: bool) -> Iterator[str]:
     if as_json or not sys.stdin.isatty():
-        for line in click.get_text_stream("stdin", "utf-8", errors="replace"):
+        for line in click.open_file("-", encoding="utf-8", errors="replace"):
             if not as_json:
                 click.secho(f"you> {printable(line).rstrip()}", bold=True)
             yield line.rstrip("\r\n")

@@ -1,7 +1,8 @@
 """What every command shares: its options, the database, and how results and problems are printed."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -10,7 +11,8 @@ from core.errors import KithError
 
 if TYPE_CHECKING:
     from config.settings import Settings
-    from core.store.db import Database
+    from core.records import Community
+    from core.store.db import Database, Transaction
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], " ")
@@ -62,6 +64,19 @@ def open_database(settings: "Settings") -> "Database":
     return database
 
 
+@contextmanager
+def host_writing(community: str | None) -> Iterator[tuple["Transaction", "Community"]]:
+    from core.store import communities
+
+    with open_database(read_settings()).write() as store:
+        yield store, communities.choose(store, community)
+
+
+def as_cell(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
 def printable(text: str) -> str:
     """Users' text without the control characters that a terminal would obey."""
     return text.translate(_CONTROLS)
@@ -69,6 +84,19 @@ def printable(text: str) -> str:
 
 def print_json(record: Mapping[str, Any]) -> None:
     click.echo(json.dumps(record, ensure_ascii=False, default=str))
+
+
+def print_records(records: Sequence[Mapping[str, Any]], as_json: bool, if_none: str = "") -> None:
+    if as_json:
+        for record in records:
+            print_json(record)
+    elif records:
+        words = {True: "yes", False: "no"}
+        print_table(
+            list(records[0]), ([words[v] if isinstance(v, bool) else v for v in r.values()] for r in records)
+        )
+    else:
+        click.echo(if_none)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from adapters.cli.options import open_database, print_json, print_table, read_settings, shared_options
+from adapters.cli.options import (
+    host_writing,
+    open_database,
+    print_json,
+    print_records,
+    print_table,
+    read_settings,
+    shared_options,
+)
 
 if TYPE_CHECKING:
     from core.index import Index
@@ -20,16 +28,14 @@ MODELS = {"people": ("default", "paper"), "careers": ("default", "O", "T", "OS",
 @shared_options
 def list_people(community: str | None, as_json: bool) -> None:
     """List everyone stored, attending or not."""
-    from core.store import communities, people
+    from core.store import people
 
-    with open_database(read_settings()).write() as store:
-        everyone = people.everyone(store, communities.choose(store, community))
-    if not as_json:
-        rows = ((p.id, p.name, p.affiliation, "yes" if p.attending else "") for p in everyone)
-        print_table(("id", "name", "affiliation", "attending"), rows)
-        return
-    for p in everyone:
-        print_json({"id": p.id, "name": p.name, "affiliation": p.affiliation, "attending": p.attending})
+    with host_writing(community) as (store, place):
+        everyone = people.everyone(store, place)
+    records = [
+        {"id": p.id, "name": p.name, "affiliation": p.affiliation, "attending": p.attending} for p in everyone
+    ]
+    print_records(records, as_json, "Nobody is stored yet. Start with: kith import FILE")
 
 
 @click.command()
@@ -85,7 +91,7 @@ def recommend(
                 unseen=index.hidden | blocks[asker.key] if asker.key in blocks else index.hidden,
             )
             found = [(s, index.person(s.subject.key) if what == "people" else None) for s in rank(query)]
-            items = [item(suggestion, other and other.id) for suggestion, other in found]
+            items = [item(suggestion, other.id if other else None) for suggestion, other in found]
             if as_json:
                 records = [{"id": i.id, "name": i.name, "score": i.score, "parts": i.parts} for i in items]
                 print_json({"person": asker.id, "items": records})

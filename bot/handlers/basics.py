@@ -50,7 +50,7 @@ def thanks(turn: Turn) -> Reply:
 def not_understood(turn: Turn, readings: Sequence[Reading] = ()) -> Reply:
     nearest = [turn.button(reading.label, reading.command) for reading in readings]
     return say(
-        "I didn't catch that, so I changed nothing. I suggest people to meet and career moves, and explain why."
+        "I didn't catch that, so I changed nothing. I can suggest people to meet and career moves."
         + " Did you mean one of these?" * bool(nearest),
         buttons=[*(nearest or starters(turn)), turn.button("Help", Plain("help"))],
     )

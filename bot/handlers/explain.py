@@ -114,7 +114,7 @@ def _path_picture(evidence: Evidence) -> Picture | None:
         return None
     stops = tuple(
         tuple(
-            Stop(person.name, _tie(evidence, earlier, row), person.attending)
+            Stop(person.name, _tie(evidence, earlier, row), person.attending, person.key)
             for earlier, row in zip([evidence.asker.row, *route], route, strict=False)
             if (person := people[row])
         )

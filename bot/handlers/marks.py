@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot import references
 from bot.commands import Mark, Meet, Plain, ProfileEdit, Rate, Talks
+from bot.handlers.introductions import sides
 from bot.messages import Card, Reply, Text
 from bot.reasons import when_and_where
 from bot.replies import Changed, Unclear, note, say
@@ -183,16 +184,16 @@ def saved(turn: Turn) -> Reply:
         return sorted(references.described(person) for key in keys if (person := turn.person(key)))
 
     lines = {
+        "Introductions": sides.summary(turn),
         "Following": names(own.followed),
         "You know": names(own.known),
         "Blocked": list(_blocked_names(turn).values()),
     }
-    parts: list[str | Card | Text] = [
-        f"{label}: {'; '.join(found[:SAVED_SHOWN])}"
-        + (f"; and {len(found) - SAVED_SHOWN} more" * (len(found) > SAVED_SHOWN))
-        for label, found in lines.items()
-        if found
-    ]
+    parts: list[str | Card | Text] = []
+    for label, found in lines.items():
+        if found:
+            rest = [f"and {len(found) - SAVED_SHOWN} more"] * (len(found) > SAVED_SHOWN)
+            parts += [Text(label, "heading"), "\n".join(found[:SAVED_SHOWN] + rest)]
     if marked := [talks[key] for key in sorted(own.bookmarks) if key in talks]:
         turn.show("talks", (Subject("talk", talk.key) for talk in marked))
         parts.append(Text("Bookmarks", "heading"))

@@ -28,8 +28,8 @@ def identify(turn: Turn, command: Identify) -> Reply:
         for organizer in organizers(turn):
             outbox.post(turn.store, Letter("claim", organizer, claim.key), turn.now)
     _become(turn)
-    lead = f"I'll rank from {person.name}'s published work, and have asked an organizer to confirm that it is you."
-    limits = "Until then you appear under your own name. An invitation code from your organizer confirms it at once."
+    lead = f"I'll rank from {person.name}'s published work, and have asked an organizer to confirm it is you."
+    limits = "Until then you appear under your own name. An invitation code confirms it at once."
     return extended(_with_list(turn, lead), note(limits))
 
 
@@ -64,7 +64,7 @@ def organizers(turn: Turn) -> list[int]:
         m.account for m in members.of_community(turn.store, turn.here.key) if m.organizer and not m.banned
     }
     for account in accounts.in_community(turn.store, turn.here.key) if named else ():
-        if f"{account.address.platform}:{account.address.user}" in named:
+        if account.label in named:
             keys.add(account.key)
     return sorted(keys)
 
@@ -132,10 +132,8 @@ def ask_to_unlink(turn: Turn) -> Reply:
             _become(turn)
             return say("I have withdrawn your claim.")
         return say("This account is not linked to anyone.")
-    return say(
-        f"Unlink this account from {turn.mine.person.name}? Linking again takes a code or an organizer's approval.",
-        buttons=turn.ask("unlink", "Unlink", "Stay linked"),
-    )
+    question = f"Unlink this account from {turn.mine.person.name}? Linking again takes a code or an approval."
+    return say(question, buttons=turn.ask("unlink", "Unlink", "Stay linked"))
 
 
 def unlink(turn: Turn, member: Member) -> Reply:

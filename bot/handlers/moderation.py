@@ -1,7 +1,5 @@
 """What organizers do about members: approve claims, ban, and read the log."""
 
-from datetime import datetime
-
 from bot import admission
 from bot.commands import Ban, Decide, Meet
 from bot.messages import Button, Reply
@@ -10,9 +8,8 @@ from bot.replies import say
 from bot.turn import Turn
 from bot.wording import clipped, counted, quoted
 from core.errors import KithError
-from core.records import Account, Claim, Community, Letter
-from core.store import accounts, audit, members, outbox
-from core.store.db import Transaction
+from core.records import Account, Claim
+from core.store import accounts, audit, members
 from core.text import name_words
 
 CLAIMS_SHOWN = 5
@@ -21,27 +18,6 @@ LOG_LINES = 15
 
 def account_label(account: Account) -> str:
     return f"{account.name} ({account.address.platform} {account.handle or account.address.user})"
-
-
-def settle(store: Transaction, claim: Claim, actor: int | None, now: datetime, *, approved: bool) -> None:
-    member = members.join(store, claim.account, claim.community)
-    if approved:
-        admission.link(store, member, claim.person)
-    else:
-        members.drop_claim(store, member)
-    act = "approved a claim" if approved else "rejected a claim"
-    audit.record(store, claim.community, now, actor, act, account=claim.account, person=claim.person)
-    outbox.post(
-        store, Letter("claim_approved" if approved else "claim_rejected", claim.account, claim.key), now
-    )
-
-
-def set_ban(
-    store: Transaction, community: Community, account: int, actor: int | None, now: datetime, *, banned: bool
-) -> None:
-    member = members.change(store, members.join(store, account, community.key), banned=banned)
-    members.drop_claim(store, member)
-    audit.record(store, community.key, now, actor, "banned" if banned else "unbanned", account=account)
 
 
 def _claim_words(turn: Turn, claim: Claim) -> str | None:
@@ -106,7 +82,7 @@ def decide(turn: Turn, command: Decide) -> Reply:
     words = _claim_words(turn, claim)
     if words is None:
         return say("That claim is no longer waiting here.")
-    settle(turn.store, claim, turn.account.key, turn.now, approved=command.intent == "approve")
+    admission.settle(turn.store, claim, turn.account.key, turn.now, approved=command.intent == "approve")
     if claim.account == turn.account.key:
         turn.restart()
     return say(f"{'Approved' if command.intent == 'approve' else 'Rejected'}: {words}")
@@ -143,7 +119,9 @@ def ban(turn: Turn, command: Ban) -> Reply:
             for a in found[:5]
         ]
         return say(f"{counted(len(found), 'account')} fit. Which one?", buttons=buttons)
-    set_ban(turn.store, turn.here, found[0].key, turn.account.key, turn.now, banned=not command.remove)
+    admission.set_ban(
+        turn.store, turn.here, found[0].key, turn.account.key, turn.now, banned=not command.remove
+    )
     back = turn.button(
         "Ban again" if command.remove else "Unban", Ban(None, not command.remove, found[0].key)
     )

@@ -9,11 +9,11 @@ from bot.commands import Mute, Plain
 from bot.messages import Button, File, Reply
 from bot.replies import note, say
 from bot.times import moment, spoken
-from bot.turn import NO_COMMUNITY, Services, Turn
+from bot.turn import NO_COMMUNITY, Turn
 from bot.wording import listed
 from core.errors import KithError
-from core.records import Community, Edits
-from core.store import communities, members, people, privacy
+from core.records import Edits
+from core.store import members, privacy
 
 FOR_EVER = datetime(9000, 1, 1, tzinfo=UTC)
 
@@ -37,12 +37,12 @@ def hide(turn: Turn) -> Reply:
         return say("You are in no community, so nobody can see you.")
     if not turn.change("hiding you", shown=False):
         return say('You are hidden already. Say "show me" to come back.')
-    if turn.mine is None and turn.claimed:
-        text = "I can't hide a card until I know that it is yours. It will be hidden the moment you are verified."
-    elif turn.mine is None:
-        text = "This account has no card here, so nobody sees it. If you are linked to one later, it will be hidden."
+    if turn.mine:
+        text = f"You are hidden in {turn.here.name}: from everyone's lists, look-ups and paths."
+    elif turn.claimed:
+        text = "I can't hide a card until I know that it is yours. I'll hide it once you are verified."
     else:
-        text = f"You are hidden in {turn.here.name}: from lists, look-ups and paths, for everyone. You can still ask me anything."
+        text = "This account has no card here. If it is linked to one later, I'll hide that."
     elsewhere = len(members.of_account(turn.store, turn.account.key)) > 1
     return say(
         text,
@@ -143,7 +143,7 @@ def ask_to_delete(turn: Turn) -> Reply:
         if cards
         else "this account and all you have told me"
     )
-    unproved = "I can't erase an imported card until I know it is yours: use your invitation code, or ask the organizer."
+    unproved = "To erase an imported card too, first prove it is yours with a code, or ask the organizer."
     return say(
         f"Erase {held}? This cannot be undone.",
         note(unproved if turn.community and turn.mine is None else ""),
@@ -152,22 +152,6 @@ def ask_to_delete(turn: Turn) -> Reply:
 
 
 def delete(turn: Turn) -> Reply:
-    store, erased_in = turn.store, []
-    gone = {turn.account.key}
-    for member in members.of_account(store, turn.account.key):
-        community = communities.get(store, member.community)
-        if community and member.person and (person := people.get(store, community, member.person)):
-            gone.update(privacy.erase_person(store, community, person))
-            erased_in.append(community)
-    privacy.erase_account(store, turn.account.key)
-    turn.after_commit.append(partial(clear_traces, turn.services, erased_in, gone))
+    erased = privacy.erase_user(turn.store, turn.account.key)
+    turn.after_commit.append(partial(turn.services.clear_traces, erased))
     return say("Everything is erased. If you write again, I start from nothing.")
-
-
-def clear_traces(services: Services, erased_in: list[Community], accounts: set[int]) -> None:
-    """What an erasure leaves outside the tables."""
-    for community in erased_in:
-        services.catalog.forget(community)
-    for account in accounts:
-        services.career_sources.forget(account)
-    services.database.scrub()

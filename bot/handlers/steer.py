@@ -107,8 +107,10 @@ def _slider(signal: Signal, steering: Steering) -> str:
 
 
 def _slider_move(signal: Signal, old: Steering, new: Steering) -> str:
-    if (signal in old.inverted) != (signal in new.inverted):
-        return f"{signal} is {'now inverted: less alike ranks higher' if signal in new.inverted else 'upright again'}"
+    if signal in new.inverted - old.inverted:
+        return f"{signal} is now inverted: less alike ranks higher"
+    if signal in old.inverted - new.inverted:
+        return f"{signal} is no longer inverted"
     return f"{signal} {old.sliders[signal]} → {new.sliders[signal]}{' (inverted)' * (signal in new.inverted)}"
 
 
@@ -157,14 +159,10 @@ def _weighable(turn: Turn, command: Weigh, change: Change) -> tuple[Table, list[
         about_paper = "paper" in change.target.lower()
         if not about_paper and (item := career.find_item(turn, change.target)):
             return "item_weights", [item[0]], item[1]
-        if about_paper or not references.people_named(turn, change.target).exact:
-            if papers := _own_papers(turn, change.target):
-                label = (
-                    quoted(next(iter(papers.values())), 50)
-                    if len(papers) == 1
-                    else f"your {len(papers)} such papers"
-                )
-                return "paper_weights", list(papers), label
+        is_person = not about_paper and references.people_named(turn, change.target).exact
+        if not is_person and (papers := _own_papers(turn, change.target)):
+            label = f"your {len(papers)} such papers" if len(papers) > 1 else quoted(min(papers.values()), 50)
+            return "paper_weights", list(papers), label
         subject = references.named(turn, change.target, again)
     name = subject and references.name_of(turn, subject)
     if subject is None or name is None or subject.kind not in ("person", "contact"):

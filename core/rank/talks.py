@@ -3,7 +3,7 @@
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from core.arrays import scaled
+from core.arrays import Vector, scaled
 from core.corpus import TALK
 from core.index import Index
 from core.query import Query, Subject, Suggestion
@@ -21,7 +21,7 @@ def rank_talks(index: Index, query: Query) -> tuple[Suggestion, ...]:
     works = np.array([corpus.talk_rows[key] for key in keys], np.intp)
     words = corpus.terms[works].sqrt().multiply(corpus.idf).tocsr()
     lengths = np.maximum(np.sqrt(words.power(2).sum(axis=1)), 1e-9)
-    parts = {
+    parts: dict[str, Vector] = {
         label: scaled(words[:, columns] @ weights / lengths) / 2
         for label, (columns, weights) in {"academic": asker.words, "interest": asker.interest_words}.items()
     }

@@ -49,6 +49,14 @@ def in_community(store: Transaction, community: int) -> list[Account]:
     return [_account(row) for row in store.execute(query).mappings()]
 
 
+def labelled(store: Transaction, label: str) -> list[Account]:
+    platform, _, user = label.partition(":")
+    return [
+        _account(row)
+        for row in store.execute(select(accounts).filter_by(platform=platform, user=user)).mappings()
+    ]
+
+
 def create(store: Transaction, address: Address, name: str, handle: str = "") -> Account:
     row = {**address._asdict(), "name": name, "handle": handle}
     return _account(store.execute(insert(accounts).values(row).returning(accounts)).mappings().one())
@@ -94,7 +102,7 @@ def set_blocks(store: Transaction, account: int, added: Iterable[int], removed: 
 
 
 def blocks_in(store: Transaction, community: int, person: int | None = None) -> dict[int, frozenset[int]]:
-    """For everyone or one person: whom they have blocked, from any of their accounts, and who has blocked them."""
+    """Whom each person has blocked, from any of their accounts, and who has blocked them."""
     pairs = select(members.c.person, blocks.c.person).join(blocks, blocks.c.account == members.c.account)
     pairs = pairs.where(members.c.community == community, members.c.person.is_not(None))
     if person is not None:

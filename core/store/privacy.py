@@ -1,5 +1,7 @@
 """Erasure: of a person, an account or a whole community."""
 
+from typing import NamedTuple
+
 from sqlalchemy import delete, exists, func, select, update
 
 from core.records import Community, Person
@@ -13,13 +15,32 @@ from core.store.tables.community import authorships, papers, speakers, talks
 from core.text import name_words
 
 
-def erase_person(store: Transaction, community: Community, person: Person) -> list[int]:
-    """Gives the keys of the accounts that went too. Co-authors keep joint papers; sole works go."""
+class Erased(NamedTuple):
+    """Where traces may be left outside the tables."""
+
+    communities: list[Community]
+    accounts: list[int]
+
+
+def erase_user(store: Transaction, account: int) -> Erased:
+    """An account, and every person whom it has proved to be."""
+    erased = Erased([], [account])
+    for member in member_store.of_account(store, account):
+        community = communities.get(store, member.community)
+        if community and member.person and (person := people_store.get(store, community, member.person)):
+            erased.accounts.extend(erase_person(store, community, person).accounts)
+            erased.communities.append(community)
+    _erase_account(store, account)
+    return erased
+
+
+def erase_person(store: Transaction, community: Community, person: Person) -> Erased:
+    """With their accounts, unless those live on in another community. Co-authors keep joint papers."""
     communities.touch(store, community.key, new_edition=True)
     gone = []
     for member in member_store.of_person(store, person.key):
         if len(member_store.of_account(store, member.account)) == 1:
-            erase_account(store, member.account)
+            _erase_account(store, member.account)
             gone.append(member.account)
         else:
             _leave(store, member.account, community)
@@ -33,18 +54,18 @@ def erase_person(store: Transaction, community: Community, person: Person) -> li
         erasures.remember(store, community, person)
     people_store.remove(store, community.key, person.key)
     _forget_typed(store, person)
-    return gone
+    return Erased([community], gone)
 
 
-def erase_account(store: Transaction, key: int) -> None:
+def _erase_account(store: Transaction, key: int) -> None:
     for member in member_store.of_account(store, key):
         if community := communities.get(store, member.community):
             _leave(store, key, community)
     store.execute(delete(accounts).where(accounts.c.key == key))
 
 
-def purge(store: Transaction, community: Community) -> None:
-    """Its members' accounts go too, unless they have another community or, on Telegram, a career of their own."""
+def purge(store: Transaction, community: Community) -> Erased:
+    """Accounts go too, unless they have another community or, on Telegram, a career of their own."""
     inside = select(members.c.account).where(members.c.community == community.key)
     elsewhere = exists().where(members.c.account == accounts.c.key, members.c.community != community.key)
     store.execute(
@@ -53,6 +74,7 @@ def purge(store: Transaction, community: Community) -> None:
     store.execute(update(accounts).where(accounts.c.key.in_(inside)).values(typed=""))
     store.execute(delete(actions).where(actions.c.account.in_(inside)))
     communities.purge(store, community.key)
+    return Erased([community], [])
 
 
 def _leave(store: Transaction, key: int, community: Community) -> None:
@@ -75,6 +97,8 @@ def _forget_typed(store: Transaction, person: Person) -> None:
     ).all():
         if spells(typed):
             account_store.change(store, key, typed="")
-    for account, token, command in store.execute(select(actions.c["account", "token", "command"])).all():
+    for account, token, command in store.execute(
+        select(actions.c.account, actions.c.token, actions.c.command)
+    ).all():
         if spells(command):
             store.execute(delete(actions).where(actions.c.account == account, actions.c.token == token))

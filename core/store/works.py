@@ -22,7 +22,7 @@ def _names_on(store: Transaction, community: int, works: Table, links: Table) ->
 
 def every_work(store: Transaction, community: int) -> Iterator[Work]:
     authors = _names_on(store, community, papers, authorships)
-    query = select(papers.c["key", "title", "abstract", "year"]).where(papers.c.community == community)
+    query = select(*papers.c["key", "title", "abstract", "year"]).where(papers.c.community == community)
     for key, title, abstract, year in store.execute(query.order_by(papers.c.key)):
         yield Work(PAPER, key, title, abstract, year, authors[key])
     speaking = _names_on(store, community, talks, speakers)
@@ -32,7 +32,7 @@ def every_work(store: Transaction, community: int) -> Iterator[Work]:
 
 def programme(store: Transaction, community: int) -> dict[int, Talk]:
     """The talks by key. Their speakers are in the index, which knows who is hidden."""
-    query = select(talks.c["id", "title", "abstract", "track", "slots", "key"]).where(
+    query = select(*talks.c["id", "title", "abstract", "track", "slots", "key"]).where(
         talks.c.community == community
     )
     return {row["key"]: Talk(**row) for row in store.execute(query.order_by(talks.c.key)).mappings()}
@@ -49,7 +49,7 @@ def keys_by(store: Transaction, person: int) -> tuple[list[int], list[int]]:
 
 
 def likely_series(store: Transaction, community: int) -> str:
-    """The venue that, in one year, has a paper by nearly every attendee: this conference's own proceedings."""
+    """The venue whose newest papers most attendees wrote: this conference's own proceedings."""
     listed = (people.c.community == community) & people.c.listed
     authors = func.count(people.c.key.distinct())
     newest = select(func.max(papers.c.year)).where(papers.c.community == community).scalar_subquery()
@@ -64,6 +64,6 @@ def likely_series(store: Transaction, community: int) -> str:
 
 def papers_by_key(store: Transaction, keys: Iterable[int]) -> list[Paper]:
     """Newest first, without abstracts or authors."""
-    query = select(papers.c["id", "title", "year", "venue", "key"]).where(papers.c.key.in_(list(keys)))
+    query = select(*papers.c["id", "title", "year", "venue", "key"]).where(papers.c.key.in_(list(keys)))
     found = [Paper(**row) for row in store.execute(query).mappings()]
     return sorted(found, key=lambda paper: (-(paper.year or 0), paper.key))

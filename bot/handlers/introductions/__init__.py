@@ -1,0 +1,1 @@
+"""Introductions need both sides. A refusal is silent and final, and handles pass only after a yes."""
