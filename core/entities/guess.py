@@ -32,22 +32,41 @@ _SCHOOL_WORDS = frozenset(
 _CUES = {
     Kind.INTEREST: r"interest(?:ed|s)?(?: in| is| are)?|into|care about|curious about|passionate about",
     Kind.SCHOOL: r"(?:studied|study|studying) at|went to|graduated from",
-    Kind.COMPANY: r"(?:work|worked|working|job|was|am|i'm|intern(?:ed|ship)) (?:at|for)|join(?:ed)?",
-    Kind.AREA: r"studied|studying|major(?:ed)? in|degree in",
+    Kind.COMPANY: r"work(?:ed|ing)? for|join(?:ed)?|(?P<place>at|from)",
+    Kind.AREA: r"studied|studying|(?:major(?:ed)?|degree|graduated?) in",
     Kind.ROLE: r"work(?:ed|ing)? as|became|become|(?:am|i'm|im|was|were) an?",
     Kind.SKILL: r"know|knew|learn(?:ed|t)?|use|speak|good at",
 }
+_STUDYING = re.compile(r"\b(?:stud(?:y|ied|ying)|graduated?|degree)\b")
+_GRADUATED = re.compile(r"\b(?:graduated?|degree) in\b", re.IGNORECASE)
+_FIRST_DEGREE = Entity(Kind.DEGREE, "Bachelor's degree")
 _CUE = re.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()))
 
 
 def guess(text: str, usage: Usage, said: str = "") -> list[Entity]:
     """`said` is the message that the text stood in, whose last cue before it ("worked at") is a hint."""
+    found = _guess(text, usage, said)
+    if (
+        [entity.kind for entity in found] == [Kind.AREA]
+        and _GRADUATED.search(said)
+        and not _names_degree(said)
+    ):
+        return [_FIRST_DEGREE, *found]
+    return found
+
+
+def _names_degree(text: str) -> bool:
+    """Two-letter ones are left out: "as", "be" and "me" are everyday words."""
+    return any(len(word) > 2 and is_degree(word) for word in text.split())
+
+
+def _guess(text: str, usage: Usage, said: str) -> list[Entity]:
     text = " ".join(text.split()).strip(' ,;!?"“”')
     if kind := _plain_kind(text, usage, _hint(text, said)):
         return [Entity(kind, text)]
     clauses = [clause.strip() for clause in _CLAUSES.split(text) if clause.strip()]
     if len(clauses) > 1 and (len(text.split()) > LONGEST_ITEM or _LEAD_IN.match(text)):
-        return [entity for clause in clauses for entity in guess(clause, usage, said or text)]
+        return [entity for clause in clauses for entity in _guess(clause, usage, said or text)]
     bare = _TAIL.sub("", _LEAD_IN.sub("", text.removesuffix(".")))
     return _parts(bare, usage, _hint(bare, said or text)) if words(bare) else []
 
@@ -92,12 +111,11 @@ def _studies(text: str) -> list[Entity]:
                 and subject.casefold() not in ("in", "of", "scrum")
             ):
                 return [Entity(Kind.DEGREE, degree.removesuffix(" in")), Entity(Kind.AREA, subject)]
-    first_degree = Entity(Kind.DEGREE, "Bachelor's degree")
     if text.casefold() in ("graduate", "grad", "degree", "graduated"):
-        return [first_degree]
+        return [_FIRST_DEGREE]
     if found := _STUDIES.fullmatch(text):
         area = Entity(Kind.AREA, found[1] or found[2])
-        return [area] if text.casefold().startswith("stud") else [first_degree, area]
+        return [area] if text.casefold().startswith("stud") else [_FIRST_DEGREE, area]
     return []
 
 
@@ -118,5 +136,9 @@ def _hint(text: str, said: str) -> Kind | None:
     if not place or not cues:
         return None
     kind, between = Kind(cues[-1].lastgroup or ""), message[cues[-1].end() : place.start()].split()
+    if cues[-1]["place"] and (
+        _STUDYING.search(message[: place.start()]) or _names_degree(message[: place.start()])
+    ):
+        kind = Kind.SCHOOL
     # A cue reaches along a list of interests or skills; "a nurse with Python" is no list of roles.
     return kind if kind in (Kind.INTEREST, Kind.SKILL) or set(between) <= {"a", "an", "the"} else None

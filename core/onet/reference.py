@@ -13,14 +13,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from core.entities.resolve import is_placeholder, resolve
-from core.onet.read import Listing, Release, Technology
-from core.onet.titles import Titles
+from core.onet.read import Listing, Release
+from core.onet.titles import Titles, short_title
 from core.records import Entity, Kind
 
 FAINTEST_MATCH = 0.1
 FAIR_MATCH = 0.2  # enough to draw conclusions from
 MOST_INFERRED = 30
 VENDOR_PRODUCTS = 5  # a first word that this many technologies share is their maker's name
+_CSR_PARTS = ("data", "indices", "indptr")
 
 
 class Occupation(NamedTuple):
@@ -30,7 +31,10 @@ class Occupation(NamedTuple):
     zone: int
     related: list[int]  # places in the list of occupations, nearest first
     in_demand: list[str]  # the technologies that its job postings often ask for
-    hot: list[str]  # others that it uses, and that postings at large often ask for
+
+    @property
+    def name(self) -> str:
+        return short_title(self.title)
 
 
 class Match(NamedTuple):
@@ -55,28 +59,33 @@ class Onet:
                 listing.description,
                 listing.zone,
                 [places[code] for code in listing.related if code in places],
-                _labels(t for t in listing.technologies if t.in_demand),
-                _labels(t for t in listing.technologies if t.hot and not t.in_demand),
+                _in_demand(listing),
             )
             for listing in release.listings
         ]
         return cls(release.name, occupations, Titles.build(release.listings), _technologies(release.listings))
 
     def to_bytes(self) -> bytes:
-        occupations = [tuple(occupation) for occupation in self.occupations]
-        words = (self.release, occupations, list(self.titles.features), self.titles.listed, self.technologies)
-        matrix, packed = self.titles.centroids, io.BytesIO()
-        text = np.frombuffer(orjson.dumps(words), np.uint8)
-        np.savez(packed, text=text, data=matrix.data, indices=matrix.indices, indptr=matrix.indptr)
+        titles, occupations = self.titles, [tuple(occupation) for occupation in self.occupations]
+        words = (self.release, occupations, list(titles.features), list(titles.listed), self.technologies)
+        arrays = [
+            getattr(matrix, part) for matrix in (titles.centroids, titles.bonuses) for part in _CSR_PARTS
+        ]
+        packed = io.BytesIO()
+        np.savez(packed, np.frombuffer(orjson.dumps(words), np.uint8), *arrays)
         return packed.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Onet":
-        with np.load(io.BytesIO(data)) as arrays:
-            release, occupations, features, listed, technologies = orjson.loads(arrays["text"].tobytes())
-            cells = (arrays["data"], arrays["indices"], arrays["indptr"])
-        centroids = sparse.csr_array(cells, (len(features), len(occupations)))
-        titles = Titles({feature: row for row, feature in enumerate(features)}, centroids, listed)
+        with np.load(io.BytesIO(data)) as packed:
+            text, *arrays = packed.values()
+        release, occupations, features, listed, technologies = orjson.loads(text.tobytes())
+        titles = Titles(
+            {feature: row for row, feature in enumerate(features)},
+            sparse.csr_array(tuple(arrays[:3]), (len(features), len(occupations))),
+            {name: row for row, name in enumerate(listed)},
+            sparse.csr_array(tuple(arrays[3:]), (len(listed), len(occupations))),
+        )
         return cls(release, [Occupation(*row) for row in occupations], titles, technologies)
 
     def matches(self, title: str, count: int = 1) -> list[Match]:
@@ -122,8 +131,8 @@ class Onet:
         ]
 
 
-def _labels(technologies: Iterable[Technology]) -> list[str]:
-    return list(dict.fromkeys(resolve(Kind.SKILL, technology.name).label for technology in technologies))
+def _in_demand(listing: Listing) -> list[str]:
+    return list(dict.fromkeys(resolve(Kind.SKILL, t.name).label for t in listing.technologies if t.in_demand))
 
 
 def _technologies(listings: Sequence[Listing]) -> dict[str, tuple[list[int], list[int]]]:

@@ -34,23 +34,24 @@ UNSURVEYED = 0.6  # "All Other" and military occupations, of which O*NET knows o
 class Titles:
     features: dict[str, int]
     centroids: sparse.csr_array  # a row for each feature, a column for each occupation
-    listed: dict[str, list[tuple[int, float]]]  # by resolved title: its occupations, each with its bonus
+    listed: dict[str, int]  # each resolved title's row of `bonuses`
+    bonuses: sparse.csr_array
 
     @classmethod
     def build(cls, listings: Sequence[Listing]) -> "Titles":
         texts: list[str] = []
         owners: list[int] = []
         weights: list[float] = []
-        bonuses: defaultdict[str, dict[int, float]] = defaultdict(dict)
+        bonuses: defaultdict[int, dict[str, float]] = defaultdict(dict)
         for place, listing in enumerate(listings):
-            own = listing.title.split(", Except")[0]
+            own = short_title(listing.title)
             for group, (weight, bonus) in (
                 (listing.aliases, ALTERNATE),
                 (listing.reported, REPORTED),
                 ([own], OWN),
             ):
                 for text in group:
-                    bonuses[resolve(Kind.ROLE, text).name][place] = bonus
+                    bonuses[place][resolve(Kind.ROLE, text).name] = bonus
                 texts += group
                 owners += [place] * len(group)
                 weights += [weight] * len(group)
@@ -64,8 +65,10 @@ class Titles:
         # An occupation with many titles is a common one.
         prior = (np.bincount(owners) / 50) ** 0.04 * [1 if each.zone else UNSURVEYED for each in listings]
         centroids = sparse.diags_array(prior) @ _unit_rows(summed @ sparse.diags_array(idf))
-        listed = {name: list(found.items()) for name, found in bonuses.items()}
-        return cls(dict(bags.columns), centroids.T.tocsr().astype(np.float32), listed)
+        exact = Bags[str]().with_rows(bonuses, len(listings))
+        return cls(
+            dict(bags.columns), centroids.T.tocsr().astype(np.float32), dict(exact.columns), exact.holders
+        )
 
     def match(self, title: str) -> NDArray[np.float64]:
         """A score for each occupation: about 0.1 is a faint likeness, and 0.5 a sure match."""
@@ -73,8 +76,10 @@ class Titles:
         plain = " ".join(word for word in name.split() if word not in SENIORITY)
         # O*NET lists few senior titles, and those say little: a senior analyst is an analyst first.
         scores = self.about(plain if plain in self.listed and name not in self.listed else title)
-        for place, bonus in self.listed.get(name) or self.listed.get(plain) or []:
-            scores[place] += bonus * min(1, scores[place] / scores.max()) if scores[place] else 0
+        if (row := self.listed.get(name, self.listed.get(plain))) is not None and scores.any():
+            cells = slice(self.bonuses.indptr[row], self.bonuses.indptr[row + 1])
+            places = self.bonuses.indices[cells]
+            scores[places] += self.bonuses.data[cells] * scores[places] / scores.max()
         return scores
 
     def about(self, text: str) -> NDArray[np.float64]:
@@ -110,6 +115,11 @@ class Titles:
     @cached_property
     def _idf(self) -> NDArray[np.float64]:
         return _idf(np.diff(self.centroids.indptr), self.centroids.shape[1])
+
+
+def short_title(title: str) -> str:
+    """Without the fine print of "Kindergarten Teachers, Except Special Education"."""
+    return title.split(", Except")[0]
 
 
 def _features(found: Sequence[str]) -> dict[str, float]:

@@ -1,14 +1,14 @@
 """The list after a change: what rose, what fell, and a picture of before and after."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.commands import Plain, Why
+from bot.commands import Jobs, Plain, Similar, Why
 from bot.conversation import View
 from bot.handlers.career import lists, names, pictures
 from bot.messages import Picture, Reply
 from bot.replies import extended, prefaced, say
-from bot.turn import LONGEST_PAGE, PAGE, Turn
+from bot.turn import LONGEST_PAGE, PAGE, Turn, page_size
 from bot.wording import clipped, listed, move
 from charts.specs import BeforeAfter, Move
 from core.entities.profile import key_of
@@ -16,96 +16,102 @@ from core.query import Subject
 from core.rank.careers.outlook import SUBJECTS, Outlook, Prospects
 
 DEPTH = 50  # a similar person from further down than this counts as new
+Ranks = Mapping[Subject, int]
 
 
 def refreshed(turn: Turn, lead: str) -> Reply:
-    shown, focus = turn.conversation.shown, turn.conversation.focus
+    """A lead that ends in a comma is continued; any other is followed by a new sentence."""
+    shown, focus, listing = turn.conversation.shown, turn.conversation.focus, turn.listing
     view: View = shown.view if shown and shown.view in ("companies", "similar") else "roles"
-    count = min(max(len(shown.subjects), PAGE), LONGEST_PAGE) if shown and shown.view == view else PAGE
-    now, then = (
-        names.outlook(turn).prospects(),
-        Outlook(turn.sources, turn.query(own=turn.before)).prospects(),
-    )
+    count = page_size(listing.count if isinstance(listing, Jobs | Similar) else None)
+    now = names.outlook(turn).prospects()
     undo = [turn.button("Undo", Plain("undo"))] if turn.conversation.undo else []
     blocked = lists.obstacle(turn, now, view)
     suggestions = [] if blocked else lists.ranked(turn, now, view, count)
     if not suggestions:
-        return extended(prefaced(blocked or lists.nothing_fits(turn, now, view), lead), buttons=undo)
+        reply = blocked or lists.nothing_fits(turn, now, view)
+        return extended(prefaced(reply, f"{lead[:-1]}:" if lead.endswith(",") else lead), buttons=undo)
 
-    before, after = _order(turn, then, view), _order(turn, now, view)
-    lists.remember(turn, view, after[:count], PAGE)
+    then = Outlook(turn.sources, turn.query(own=turn.before)).prospects()
+    before, after = _ranks(turn, then, view), _ranks(turn, now, view)
+    top = [suggestion.subject for suggestion in suggestions]
+    lists.remember(turn, view, top, count)
     # A goal stays in view, however far down it is, so that a promised rank can be seen to come true.
     goal = [focus] if focus and focus.kind in SUBJECTS.values() and focus in after else []
     for subject in goal:
         turn.focus_on(subject)
-    moves = {
-        subject: Move(name, _rank(subject, before), _rank(subject, after))
-        for subject in dict.fromkeys([*after[:count], *goal, *before[:count]])
-        if (
-            name := now.outlook.name(lists.KINDS[view], subject.key)
-            if view in lists.KINDS
-            else names.name_of(turn, subject)
-        )
-    }
-    added = {key_of(entity) for entity in now.query.imagined} - {
-        key_of(entity) for entity in then.query.imagined
-    }
-    cards = [lists.card(now, rank, s, sorted(added)) for rank, s in enumerate(suggestions, 1)]
+
+    def moved(subject: Subject) -> Move:
+        target = now.outlook.name(lists.KINDS[view], subject.key) if view in lists.KINDS else None
+        return Move(target or names.name_of(turn, subject) or "", before.get(subject), after.get(subject))
+
+    added = {key_of(e) for e in now.query.imagined} - {key_of(e) for e in then.query.imagined}
+    risen = _risen(top, before, after) if before else []
+    further = _risen(list(after)[count:LONGEST_PAGE], before, after)[:1] if before and not risen else []
+    told = list(dict.fromkeys([*(s for s in goal if before.get(s) != after[s]), *risen]))[:2]
+    cards = lists.cards(now, dict(enumerate(suggestions, 1)), dict.fromkeys(risen, added))
     picture = pictures.bars(now, dict(enumerate(suggestions, 1)), "this list")
-    if not before:
-        summary = "The careers most like yours:" if view == "similar" else f"The {view} that fit you best:"
-    else:
-        cards = [
-            replace(c, move=move(s.subject, c.rank or 0, before))
-            for c, s in zip(cards, suggestions, strict=True)
-        ]
-        told = _news([moves[s] for s in goal], [moves[s] for s in after[:count]])
-        summary = f"{listed(told)}." if told else _no_news(now, added, list(moves.values()), count)
-        if told:
-            chart = BeforeAfter(told[0], ("Before", "After"), tuple(moves.values())[: 2 * PAGE + 1])
-            picture = Picture(chart, summary)
-    riser = max(suggestions, key=lambda s: (moves[s.subject].before or DEPTH) - (moves[s.subject].after or 0))
+    summary = lists.LEADS[view]
+    if before:
+        order = list(before)[: 2 * LONGEST_PAGE]
+        cards = [replace(card, move=move(s, after[s], order)) for card, s in zip(cards, top, strict=True)]
+        left = [m for s in order[:count] if s not in top and (m := moved(s)).label]
+        news = [_in_words(moved(subject)) for subject in told or further]
+        summary = listed(news) if told else _no_news(now, added, left, len(top), news)
+        if news:
+            moves = [*map(moved, dict.fromkeys([*top[: 2 * PAGE], *goal, *further])), *left[:PAGE]]
+            picture = Picture(
+                BeforeAfter(news[0], ("Before", "After"), tuple(dict.fromkeys(moves))), f"{news[0]}."
+            )
+        summary += "."
+    asked = next(iter(risen), top[0])
     return say(
-        f"{lead} {summary}".strip(),
+        f"{lead} {summary if lead.endswith(',') else summary[0].upper() + summary[1:]}".strip(),
         *cards,
         picture,
         lists.footnote(turn, now, view, suggestions),
         buttons=[
             *lists.what_if_buttons(turn),
-            turn.button(f"Why {moves[riser.subject].after}", Why(subject=riser.subject)),
+            turn.button(f"Why {after[asked]}", Why(subject=asked)),
             *([turn.button("More", Plain("more"))] if len(after) > count else []),
+            *([] if before else lists.other_lists(turn, now, view)),
             *undo,
         ],
         items=lists.items(turn, suggestions),
     )
 
 
-def _order(turn: Turn, prospects: Prospects, view: View) -> list[Subject]:
-    if view not in lists.KINDS:
-        return [suggestion.subject for suggestion in lists.ranked(turn, prospects, view, DEPTH)]
-    kind = lists.KINDS[view]
-    return [Subject(SUBJECTS[kind], key) for key in prospects.ranking(kind).keys.tolist()]
+def _ranks(turn: Turn, prospects: Prospects, view: View) -> Ranks:
+    if view in lists.KINDS:
+        kind = lists.KINDS[view]
+        order = [Subject(SUBJECTS[kind], key) for key in prospects.ranking(kind).keys.tolist()]
+    else:
+        order = [suggestion.subject for suggestion in lists.ranked(turn, prospects, view, DEPTH)]
+    return {subject: rank for rank, subject in enumerate(order, 1)}
 
 
-def _rank(subject: Subject, order: Sequence[Subject]) -> int | None:
-    return order.index(subject) + 1 if subject in order else None
+def _risen(subjects: Sequence[Subject], before: Ranks, after: Ranks) -> list[Subject]:
+    """The largest rise first: from 4 to 1 is more than from 14 to 10."""
+    rises = {subject: before.get(subject, len(before) + DEPTH) / after[subject] for subject in subjects}
+    return sorted(
+        (subject for subject in subjects if rises[subject] > 1), key=lambda subject: -rises[subject]
+    )
 
 
-def _news(goal: Sequence[Move], top: Sequence[Move]) -> list[str]:
-    """The goal's move, then the largest rises."""
-    risen = [each for each in top if each.after and (each.before is None or each.before > each.after)]
-    risen.sort(key=lambda each: (each.after or 0) / (each.before or 1000))
-    return [
-        f"{clipped(each.label, 60)} "
-        + (f"goes from {each.before} to {each.after}" if each.before else f"enters at {each.after}")
-        for each in list(dict.fromkeys([*(each for each in goal if each.before != each.after), *risen]))[:2]
-    ]
+def _in_words(moved: Move) -> str:
+    step = f"goes from {moved.before} to {moved.after}" if moved.before else f"enters at {moved.after}"
+    return f"{clipped(moved.label, 60)} {step}"
 
 
-def _no_news(now: Prospects, added: set[str], moves: Sequence[Move], count: int) -> str:
-    if gone := [each.label for each in moves if each.after is None]:
-        return f"{clipped(gone[0], 60)} leaves the list."
+def _no_news(
+    now: Prospects, added: set[str], left: Sequence[Move], count: int, further: Sequence[str]
+) -> str:
+    if left:
+        return f"{clipped(left[0].label, 60)} leaves the list"
     unknown = [item.label for item in now.items if item.key in added and not now.counts(item)]
-    if unknown:
-        return f"Nothing moved, because no career that I know of has {listed(unknown, 3, 'or')}."
-    return f"Your top {min(count, len(moves))} keep their order: the rest of your profile outweighs this."
+    if unknown and len(unknown) == len(added):
+        return f"nothing moves, because no career that I know of has {listed(unknown, 3, 'or')}"
+    same = f"your top {count} keep their order" if count > 1 else "your list stays as it was"
+    if further:
+        return f"{same}. Further down, {further[0]}"
+    return f"{same}: the rest of your profile outweighs it" if added else same

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands import Meet, PathTo, Plain
+from bot.commands import Jobs, Meet, PathTo, Plain
 from bot.handlers.career import names
 from bot.messages import Card, Reply
 from bot.replies import item, say
@@ -31,7 +31,14 @@ def contacts_at(turn: Turn, command: Meet, seen: Sequence[Subject] = ()) -> Repl
     fresh = [subject for subject, _ in there if subject not in seen]
     if not fresh:
         total = counted(len(sources.contacts.by_key), "LinkedIn connection")
-        return None if turn.community or seen else say(f"None of your {total} is at {place}.")
+        return (
+            None
+            if turn.community or seen
+            else say(
+                f"None of your {total} is at {place}.",
+                buttons=[turn.button("Companies for me", Jobs("companies"))],
+            )
+        )
     page = fresh[: page_size(command.count)]
     turn.show("contacts", [*seen, *page], command)
     employers = [outlook.name(Kind.COMPANY, key) or "" for key in companies]

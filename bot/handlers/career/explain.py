@@ -58,7 +58,12 @@ def why(turn: Turn, subject: Subject) -> Reply:
     leading = next(iter(suggestion.contributions))
     return say(
         f"{suggestion.name} is number {rank} for you. Its score comes from {_shares(suggestion)}.",
-        "\n".join(f"• {sentence(reasons.reason(kind, each))}" for each in found[:4]),
+        "\n".join(f"• {sentence(reasons.reason(prospects, kind, each))}" for each in found[:4]),
+        *(
+            described_by_onet(prospects.outlook, suggestion.name)
+            for _ in prospects.outlook.occupation(key)
+            if not people
+        ),
         f"Most like you among them: {listed([person.name for person in people[:3]])}." if people else None,
         picture or pictures.bars(prospects, {rank: suggestion}, clipped(suggestion.name, 40)),
         note(reasons.ONET_CREDIT if any(isinstance(each, evidence.Pointer) for each in found) else ""),
@@ -110,14 +115,14 @@ def described_by_onet(outlook: Outlook, title: str) -> str | None:
     occupation, onet = lookup.occupation_for(outlook, title), outlook.sources.onet
     if occupation is None or onet is None:
         return None
-    same = resolve(Kind.ROLE, occupation.title).key == resolve(Kind.ROLE, title).key
+    same = resolve(Kind.ROLE, occupation.name).key == resolve(Kind.ROLE, title).key
     lines = {
-        "The work" if same else f"Nearest in O*NET is {occupation.title}": clipped(
+        "The work" if same else f"Nearest in O*NET is {occupation.name}": clipped(
             occupation.description, 260
         ),
         "Preparation": reasons.PREPARATION.get(occupation.zone, ""),
         "Postings often ask for": listed(onet.telling(occupation.in_demand), 6),
-        "Related": "; ".join(onet.occupations[place].title for place in occupation.related[:3]),
+        "Related": "; ".join(onet.occupations[place].name for place in occupation.related[:3]),
     }
     return "\n".join(f"{heading}: {text}" for heading, text in lines.items() if text)
 

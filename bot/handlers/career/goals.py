@@ -5,7 +5,7 @@ import re
 from bot.commands import About, Jobs, PathTo, WhatIf
 from bot.handlers.career import explain, lists, names, reasons
 from bot.messages import Card, Picture, Reply
-from bot.replies import note, say
+from bot.replies import note, prefaced, say
 from bot.turn import PAGE, Turn
 from bot.wording import clipped, listed, quoted
 from charts.specs import Gap
@@ -22,7 +22,8 @@ _LEAD_IN = re.compile(r"^(?:(?:a|an|the|job|role|work|get|into|at|as|for)\s+)+",
 def path_to(turn: Turn, command: PathTo) -> Reply:
     prospects = names.outlook(turn).prospects()
     if blocked := lists.obstacle(turn, prospects, "roles"):
-        return blocked
+        work = explain.described_by_onet(prospects.outlook, command.goal or "")
+        return prefaced(blocked, work, note(reasons.ONET_CREDIT if work else ""))
     subject = _goal(turn, prospects, command.goal)
     if subject is None:
         unknown = (
@@ -110,9 +111,7 @@ def _evidence(prospects: Prospects, goal: Subject, addition: Addition) -> str:
         return reasons.trait_reason(kind, addition.trait, outlook.holders(kind, goal.key))
     if addition.entity.kind is Kind.DEGREE:
         return "the usual preparation, by O*NET"
-    occupation = lookup.occupation_for(outlook, outlook.name(kind, goal.key) or "")
-    asked = occupation is not None and addition.entity.text in occupation.in_demand
-    return "its job postings often ask for it" if asked else "people in it use it, by O*NET"
+    return "its job postings often ask for it"
 
 
 def _preparation(prospects: Prospects, kind: Kind, name: str) -> str | None:

@@ -1,6 +1,6 @@
 """The lists of roles, companies and similar people."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from bot.commands import Command, Jobs, Meet, PathTo, Plain, Similar, Why
@@ -11,7 +11,7 @@ from bot.replies import item, note, say
 from bot.turn import PAGE, Turn, page_size
 from bot.wording import clipped, listed
 from core.query import Subject, Suggestion
-from core.rank.careers.evidence import main_reason
+from core.rank.careers.evidence import Pointer, main_reason
 from core.rank.careers.outlook import Prospects
 from core.records import Edits, Kind
 
@@ -21,9 +21,15 @@ NO_ONET = (
     "command: kith import onet. Your LinkedIn data export would do too: send me its zip."
 )
 NO_NETWORK = (
-    "For {} I need other people's careers. Send me the zip of your LinkedIn data export, which stays private."
+    "For {} I need a network that has them. "
+    "Send me the zip of your LinkedIn data export, which stays private."
 )
-IMAGINED = "What a what-if adds counts double, as the newest thing in your profile."
+IMAGINED = "What a what-if adds counts extra, as the newest thing in your profile."
+LEADS = {
+    "roles": "the roles that fit you best:",
+    "companies": "the companies that fit you best:",
+    "similar": "the careers most like yours:",
+}
 DIRECTIONS = "These are directions that other careers took, not vacancies."
 
 
@@ -55,14 +61,28 @@ def ranked(turn: Turn, prospects: Prospects, view: View, count: int) -> list[Sug
     return [replace(s, name=names.name_of(turn, s.subject) or "") for s in prospects.similar(count, attends)]
 
 
-def card(prospects: Prospects, rank: int, suggestion: Suggestion, stressed: Sequence[str] = ()) -> Card:
-    subject, name = suggestion.subject, clipped(suggestion.name, 100)
-    if subject.kind in ("person", "contact"):
-        return Card(
-            name, rank, reasons.job_of(prospects, subject), detail=reasons.in_common(prospects, suggestion)
-        )
-    kind = Kind(subject.kind)
-    return Card(name, rank, detail=reasons.reason(kind, main_reason(prospects, kind, subject.key, stressed)))
+def cards(
+    prospects: Prospects,
+    page: Mapping[int, Suggestion],
+    stressed: Mapping[Subject, Collection[str]] | None = None,
+) -> list[Card]:
+    """`stressed` gives the items that a card should name if it can. Otherwise it prefers a new one."""
+    found, named = [], set[str]()
+    for rank, suggestion in page.items():
+        subject, name = suggestion.subject, clipped(suggestion.name, 100)
+        if subject.kind in ("person", "contact"):
+            job, shared = reasons.job_of(prospects, subject), reasons.in_common(prospects, suggestion)
+            found.append(Card(name, rank, job, detail=shared))
+            continue
+        kind = Kind(subject.kind)
+        reason = main_reason(prospects, kind, subject.key, (stressed or {}).get(subject, ()), named)
+        repeated = reason.item.key in named
+        named.add(reason.item.key)
+        detail = reasons.reason(prospects, kind, reason)
+        if isinstance(reason, Pointer):
+            detail += reasons.about_the_work(prospects, subject.key, describe=repeated)
+        found.append(Card(name, rank, detail=detail))
+    return found
 
 
 def items(turn: Turn, suggestions: Sequence[Suggestion]) -> list[Item]:
@@ -108,7 +128,7 @@ def obstacle(turn: Turn, prospects: Prospects, view: View) -> Reply | None:
     outlook = prospects.outlook
     if not outlook.panels and not outlook.sources.onet:
         return say(NO_ONET, buttons=[turn.button("Who should I meet?", Meet())] if turn.community else [])
-    if not outlook.panels and view != "roles":
+    if view not in _lists_on_offer(prospects):
         wanted = "companies" if view == "companies" else "similar people"
         return say(NO_NETWORK.format(wanted), buttons=[turn.button("Roles for me", Jobs("roles"))])
     if not prospects.query.imagined:
@@ -146,16 +166,17 @@ def _page(turn: Turn, view: View, count: int, seen: Sequence[Subject] = ()) -> R
     fresh = [s for s in ranked(turn, prospects, view, len(seen) + count + 1) if s.subject not in seen]
     page = dict(enumerate(fresh[:count], len(seen) + 1))
     if not page and seen:
-        return say("That is all that I have a reason for.", buttons=_other_lists(turn, prospects, view))
+        return say("That is all that I have a reason for.", buttons=other_lists(turn, prospects, view))
     if not page:
         return nothing_fits(turn, prospects, view)
     suggestions, first = list(page.values()), len(seen) + 1
     remember(turn, view, [*seen, *(s.subject for s in suggestions)], count)
-    if view == "similar":
-        lead = "More people like you:" if seen else "The careers most like yours:"
-        picture = pictures.their_targets(prospects, "Where careers like yours lead", suggestions)
-    else:
-        lead, picture = f"More {view}:" if seen else f"The {view} that fit you best:", None
+    noun = "people" if view == "similar" else view
+    picture = (
+        pictures.their_targets(prospects, "Where careers like yours lead", suggestions)
+        if view == "similar"
+        else None
+    )
     buttons = [turn.button(f"Why {rank}", Why(subject=page[rank].subject)) for rank in list(page)[:3]]
     if len(fresh) > count:
         buttons.append(turn.button("More", Plain("more")))
@@ -163,30 +184,28 @@ def _page(turn: Turn, view: View, count: int, seen: Sequence[Subject] = ()) -> R
         last = page[max(page)]
         buttons.append(turn.button(f"How to reach {max(page)}", PathTo(last.name)))
     return say(
-        lead,
-        *(card(prospects, rank, suggestion) for rank, suggestion in page.items()),
-        picture or pictures.bars(prospects, page, "these people" if view == "similar" else f"these {view}"),
+        f"More {noun}:" if seen else LEADS[view].capitalize(),
+        *cards(prospects, page),
+        picture or pictures.bars(prospects, page, f"these {noun}"),
         footnote(turn, prospects, view, suggestions),
         buttons=[
             *what_if_buttons(turn),
             *buttons,
-            *(_other_lists(turn, prospects, view) if first == 1 else ()),
+            *(other_lists(turn, prospects, view) if first == 1 else ()),
         ],
         items=items(turn, suggestions),
     )
 
 
-def _other_lists(turn: Turn, prospects: Prospects, view: View) -> list[Button]:
+def _lists_on_offer(prospects: Prospects) -> dict[View, tuple[str, Command]]:
     panels = prospects.outlook.panels
-    offers: dict[View, tuple[str, Command, bool]] = {
-        "roles": ("Roles", Jobs("roles"), True),
-        "companies": (
-            "Companies",
-            Jobs("companies"),
-            any(p.network.targets[Kind.COMPANY].keys.size for p in panels),
-        ),
-        "similar": ("Similar people", Similar(), bool(panels)),
-    }
-    return [
-        turn.button(text, command) for name, (text, command, able) in offers.items() if able and name != view
-    ]
+    offers: dict[View, tuple[str, Command]] = {"roles": ("Roles", Jobs("roles"))}
+    if any(panel.network.targets[Kind.COMPANY].keys.size for panel in panels):
+        offers["companies"] = "Companies", Jobs("companies")
+    if panels:
+        offers["similar"] = "Similar people", Similar()
+    return offers
+
+
+def other_lists(turn: Turn, prospects: Prospects, view: View) -> list[Button]:
+    return [turn.button(*offer) for other, offer in _lists_on_offer(prospects).items() if other != view]

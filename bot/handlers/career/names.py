@@ -77,7 +77,7 @@ def find(turn: Turn, text: str) -> Subject | None:
     onet = seen.sources.onet
     if onet and is_job_title(text) and resolve(Kind.ROLE, text).name in onet.titles.listed:
         occupation = lookup.occupation_for(seen, text)
-        return occupation and Subject("role", target_key(Kind.ROLE, occupation.title))
+        return occupation and Subject("role", target_key(Kind.ROLE, occupation.name))
     return None
 
 

@@ -7,7 +7,7 @@ from bot.messages import Picture
 from bot.wording import clipped, listed
 from charts.specs import Bar, Flow, StackedBars, ThreeColumns
 from core.query import Suggestion
-from core.rank.careers.network import held
+from core.rank.careers.network import TARGET_KINDS, held
 from core.rank.careers.outlook import Prospects
 from core.records import Kind
 
@@ -26,7 +26,7 @@ def bars(prospects: Prospects, ranked: Mapping[int, Suggestion], noun: str) -> P
         named = [suggestion.contributions.get(name, 0) for name in leading]
         return (*named, max(0, suggestion.score - sum(named))) if rest else tuple(named)
 
-    title = f"{clipped(leading[0], 40)} counts most for {noun}"
+    title = f"What counts most for {noun}: {clipped(leading[0], 40)}"
     chart = StackedBars(
         title,
         (*leading, "the rest") if rest else tuple(leading),
@@ -76,11 +76,14 @@ def columns(
 
 
 def their_targets(prospects: Prospects, title: str, people: Sequence[Suggestion]) -> Picture | None:
-    """The three columns, ending in the best ranked roles that these people hold, or else companies."""
-    for kind in (Kind.ROLE, Kind.COMPANY):
-        if picture := columns(prospects, title, people, kind, prospects.ranking(kind).keys.tolist()):
-            return picture
-    return None
+    """The three columns, ending in these people's best ranked roles or, with hardly any, companies."""
+    careers = [prospects.outlook.sources.career(person.subject) for person in people[:COLUMN]]
+    news = {
+        kind: {key for career in careers for key in held(career, kind)} - prospects.own(kind)
+        for kind in TARGET_KINDS
+    }
+    kind = Kind.ROLE if len(news[Kind.ROLE]) >= min(len(news[Kind.COMPANY]), 2) else Kind.COMPANY
+    return columns(prospects, title, people, kind, prospects.ranking(kind).keys.tolist())
 
 
 def _leading(prospects: Prospects, suggestions: Sequence[Suggestion], count: int) -> list[str]:

@@ -12,8 +12,7 @@ from bot.turn import Turn
 from bot.wording import clipped, listed, quoted
 from core.entities.profile import distinct, edited, key_of
 from core.errors import KithError
-from core.query import NEUTRAL_WEIGHT
-from core.rank.careers.items import as_imagined
+from core.rank.careers.items import imagined_weights
 from core.records import Edits, Entity, Kind
 
 MOST_ITEMS = 500  # a long CV with every LinkedIn skill has about 150
@@ -42,7 +41,7 @@ def what_if(turn: Turn, command: WhatIf) -> Reply | Changed:
     words = lists.described(request.change)
     steering = replace(query.steering, what_if=request.on(query.steering.what_if, query.profile))
     turn.change(f"the what-if {words}", steering=steering)
-    return Changed(f"{words[0].upper()}{words[1:]}:", "career", request.ignored)
+    return Changed(f"{words[0].upper()}{words[1:]},", "career", request.ignored)
 
 
 def profile_edit(turn: Turn, command: ProfileEdit) -> Reply | Changed:
@@ -52,10 +51,7 @@ def profile_edit(turn: Turn, command: ProfileEdit) -> Reply | Changed:
     request = _read(turn, command, query.profile)
     if not request.change:
         return _unchanged(turn, request)
-    added = [f"{names.label(e)} ({_NOUNS.get(e.kind, e.kind)})" for e in request.change.added]
-    removed = list(map(names.label, request.change.removed))
-    did = {"Added": added, "Removed": removed}
-    lead = " ".join(f"{verb} {listed(labels, 6)}." for verb, labels in did.items() if labels)
+    lead = _done(request.change)
     # What has become true, or untrue, is no longer a what-if.
     settled = {key_of(entity) for entity in (*request.change.added, *request.change.removed)}
     imagined = query.steering.what_if
@@ -87,15 +83,14 @@ def keep(turn: Turn) -> Reply:
     words = lists.described(steering.what_if)
     facts = _Request(steering.what_if, ()).on(turn.own.facts, _card(turn))
     # Its additions keep the weight that they had in the what-if, or the list would slip back.
-    added = map(key_of, steering.what_if.added)
-    weights = {key: as_imagined(steering.item_weights.get(key, NEUTRAL_WEIGHT)) for key in added}
-    kept = replace(steering, what_if=Edits(), item_weights={**steering.item_weights, **weights})
+    weights = {**steering.item_weights, **imagined_weights(turn.query())}
+    kept = replace(steering, what_if=Edits(), item_weights=weights)
     turn.change(f"keeping your profile {words}", facts=facts, steering=kept)
     buttons = [turn.button("My profile", Plain("profile_show")), turn.button("Undo", Plain("undo"))]
     if turn.community:
         buttons.append(turn.button("Put on my card", Plain("share")))
     return say(
-        f"Kept: your profile is now {words}. Your list stays as it is, and only you see this.",
+        f"{_done(steering.what_if)} Your list stays as it is, and only you see this.",
         buttons=buttons,
     )
 
@@ -130,6 +125,13 @@ def profile_show(turn: Turn) -> Reply:
         note('To correct it, say "I know SQL", "remove Excel" or "my degree matters less".'),
         buttons=buttons,
     )
+
+
+def _done(change: Edits) -> str:
+    """It names each addition's kind, which may be a guess."""
+    added = [f"{names.label(e)} ({_NOUNS.get(e.kind, e.kind)})" for e in change.added]
+    did = {"Added": added, "Removed": list(dict.fromkeys(map(names.label, change.removed)))}
+    return " ".join(f"{verb} {listed(labels, 6)}." for verb, labels in did.items() if labels)
 
 
 def _inferred(turn: Turn, profile: Sequence[Entity]) -> str | None:

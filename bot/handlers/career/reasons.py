@@ -1,10 +1,12 @@
 """The words for why something is suggested. Each says how many people stand behind it."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 
 from bot.handlers.career.names import label
-from bot.wording import clipped, counted, listed
+from bot.wording import clipped, counted, listed, quoted
 from core.entities.profile import distinct
+from core.entities.resolve import known
 from core.query import Subject, Suggestion
 from core.rank.careers.evidence import Backing, Pointer
 from core.rank.careers.gaps import Trait
@@ -14,8 +16,8 @@ from core.records import Entity, Kind
 ONET_CREDIT = "Occupations are from O*NET (USDOL/ETA, CC BY 4.0)."
 PREPARATION = {
     1: "little or no preparation",
-    2: "some preparation, usually a high school diploma",
-    3: "vocational training or an associate degree",
+    2: "usually a high school diploma",
+    3: "usually vocational training or an associate degree",
     4: "usually a bachelor's degree",
     5: "usually a graduate degree",
 }
@@ -34,6 +36,8 @@ _VERBS = {
 def having(entity: Entity, people: int, inferred: bool = False) -> str:
     """ "know Python", or "probably knows Python (inferred)"."""
     words = f"{_VERBS[entity.kind][people != 1]} {label(entity)}"
+    if entity.kind is Kind.SKILL and not inferred and not known(entity.kind, entity.text):
+        words = f"{'lists' if people == 1 else 'list'} the skill {quoted(entity.text)}"
     if entity.kind is Kind.DEGREE:
         article = "an" if label(entity).startswith(("A", "MBA")) else "a"
         words = words.replace("the degree", article)
@@ -58,18 +62,30 @@ def share(part: int, whole: int, group: str) -> str:
     )
 
 
-def reason(kind: Kind, found: Backing | Pointer | None) -> str:
-    if found is None:
-        return ""
+def reason(prospects: Prospects, kind: Kind, found: Backing | Pointer) -> str:
     if isinstance(found, Pointer):
         return _pointer(found)
-    who = share(found.sharing, found.holders, holders(kind, found.holders, found.members))
+    group = holders(kind, found.holders, found.members)
+    who = share(found.sharing, found.holders, group)
     if found.exact:
         return f"{who} {having(found.item.entities[0], found.sharing, found.inferred)}"
     verb, near = "has" if found.sharing == 1 else "have", clipped(found.item.label, 60)
     if found.members == "contact" and found.item.kind is Kind.ROLE:
-        return f"{who} {verb} a title or inferred skills close to {near}"
-    return f"{who} {verb} something close to {near} in their profile"
+        if kind is Kind.COMPANY and (contacts := prospects.outlook.sources.contacts):
+            nearest = contacts.by_key[found.nearest.key]
+            return f"{group}; nearest to your work is {nearest.name}, {clipped(nearest.title, 50)}"
+        return f"{group}; its title or inferred skills are close to {near}"
+    return f"{who} {verb} something like {near} in their profile"
+
+
+def about_the_work(prospects: Prospects, key: int, *, describe: bool) -> str:
+    """Follows an O*NET reason: a step up in preparation, or else what sets this occupation apart."""
+    for _, occupation in prospects.outlook.occupation(key):
+        if prospects.fit and occupation.zone > prospects.fit.zone > 0:
+            return f". A step up: {PREPARATION[occupation.zone]}"
+        if describe:
+            return f". {shorten(occupation.description, 75, placeholder='…')}"
+    return ""
 
 
 def trait_reason(kind: Kind, trait: Trait, total: int) -> str:
@@ -83,12 +99,15 @@ def in_common(prospects: Prospects, similar: Suggestion) -> str:
     theirs = distinct(prospects.outlook.sources.career(similar.subject))
     mine = {item.label: item for item in prospects.items}
     items = [mine[name] for name in similar.contributions]
-    shared = [theirs[item.key] for item in items if item.key in theirs]
-    if stated := [label(entity) for entity in shared if not entity.inferred]:
+    shared = {clipped(item.label, 60): theirs[item.key] for item in items if item.key in theirs}
+    if stated := [name for name, entity in shared.items() if not entity.inferred]:
         return f"you share {listed(stated, 3)}"
-    if shared:
-        return f"probably knows {listed([label(entity) for entity in shared], 3)} (inferred)"
-    return f"has something close to your {clipped(items[0].label, 60)}" if items else ""
+    if sum(similar.contributions.get(name, 0) for name in shared) > similar.score / 4:
+        return f"probably knows {listed(list(shared), 3)} (inferred)"
+    if not items:
+        return ""
+    by_title = similar.subject.kind == "contact" and items[0].kind is Kind.ROLE
+    return f"{'title or inferred skills are' if by_title else 'has something'} close to {clipped(items[0].label, 60)}"
 
 
 def job_of(prospects: Prospects, subject: Subject) -> str:
@@ -131,7 +150,7 @@ def _pointer(pointer: Pointer) -> str:
     names = [clipped(item.label, 60) for item in pointer.items]
     return {
         "reading": f"O*NET lists titles like {names[0]} under it",
-        "related": f"O*NET relates it to your work as {names[0]}",
+        "related": f"close to your work as {names[0]}",
         "in_demand": f"its job postings often ask for {listed(names, 3)}",
         "used": f"people in it use {listed(names, 3)}",
         "subject": f"in or near the field of {listed(names[:2])}",

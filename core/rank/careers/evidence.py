@@ -1,6 +1,6 @@
 """Who and what stands behind a suggested role or company. It is worked out on request."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,7 +14,9 @@ from core.rank.careers.outlook import Prospects
 from core.rank.careers.panel import Panel
 from core.records import Kind
 
-LEADING_ITEMS = 3  # a reason names one of the items that contributed most
+How = Literal["reading", "related", "in_demand", "used", "subject"]
+LEADING_ITEMS = 5  # a reason names one of the items that contributed most
+LIKENESS_ONLY = 0.3
 
 
 @dataclass(frozen=True)
@@ -34,49 +36,55 @@ class Backing:
 class Pointer:
     """How O*NET ties profile items to an occupation."""
 
-    how: Literal["reading", "related", "in_demand", "used", "subject"]
+    how: How
     items: tuple[Item, ...]
+
+    @property
+    def item(self) -> Item:
+        return self.items[0]
 
 
 def main_reason(
-    prospects: Prospects, kind: Kind, key: int, stressed: Sequence[str] = ()
-) -> Backing | Pointer | None:
-    """From the source that gave most. A stressed item, one just added, is named if it played a part."""
-    votes = sorted(prospects.ranking(kind).votes(key), key=lambda vote: -vote[1])
-    if not votes:
-        return None
-    if panel := votes[0][0]:
-        return backings(prospects, panel, kind, key, stressed)[0]
-    return pointers(prospects, key, stressed)[0]
+    prospects: Prospects, kind: Kind, key: int, stressed: Collection[str] = (), worn: Collection[str] = ()
+) -> Backing | Pointer:
+    """For a ranked target, from the source that gave it most.
+
+    A stressed item, such as one just added, is named if it played a part. A worn one, named higher up the
+    list, gives way to another that about as many holders share.
+    """
+    panel, _ = max(prospects.ranking(kind).votes(key), key=lambda vote: vote[1])
+    if panel is None:
+        return pointers(prospects, key, stressed)[0]
+    found = backings(prospects, panel, kind, key, stressed)
+    fresh = (b for b in found if b.exact and b.item.key not in worn and b.sharing >= found[0].sharing * 2 / 3)
+    return next((b for b in found if b.item.key in stressed and b.exact), None) or next(fresh, found[0])
 
 
 def backings(
-    prospects: Prospects, panel: Panel, kind: Kind, key: int, stressed: Sequence[str] = ()
+    prospects: Prospects, panel: Panel, kind: Kind, key: int, stressed: Collection[str] = ()
 ) -> list[Backing]:
-    """For the leading items: first those that holders have exactly, each group by its contribution."""
-    likeness, rows = prospects.likeness[panel], panel.holders(kind, key)
-    rows = rows[likeness.people[rows] > 0]
-    parts, holders = likeness.by_item(rows), len(panel.holders(kind, key))
+    """For the leading items, the best supported first. Having the item itself beats having one like it."""
+    likeness, holders = prospects.likeness[panel], panel.holders(kind, key)
+    rows = holders[likeness.people[holders] > 0]
+    parts = likeness.by_item(rows)
     order = [place for place in np.argsort(-parts, kind="stable").tolist() if parts[place] > 0]
-    extra = [place for place in order if prospects.items[place].key in stressed]
-    found = []
-    for place in dict.fromkeys(extra + order[:LEADING_ITEMS]):
+    found: dict[Backing, float] = {}
+    for place in (p for n, p in enumerate(order) if n < LEADING_ITEMS or prospects.items[p].key in stressed):
         item, alike = prospects.items[place], likeness.of_item(place)
         having = {row: e for row, e in panel.having(item.name, rows) if key_of(e) == item.key}
-        if having or place in order[:LEADING_ITEMS]:
-            sharing = list(having) or rows[alike[rows] > 0].tolist()
-            nearest = int(panel.network.keys[max(sharing, key=lambda row: likeness.people[row])])
-            inferred = any(entity.inferred for entity in having.values())
-            subject = Subject(panel.members, nearest)
-            found.append(Backing(panel.members, holders, item, len(sharing), bool(having), inferred, subject))
-    return sorted(found, key=lambda backing: not backing.exact)
+        sharing = list(having) or rows[alike[rows] > 0].tolist()
+        nearest = Subject(panel.members, int(panel.network.keys[max(sharing, key=lambda row: alike[row])]))
+        inferred = any(entity.inferred for entity in having.values())
+        backing = Backing(panel.members, len(holders), item, len(sharing), bool(having), inferred, nearest)
+        found[backing] = parts[place] * (len(sharing) ** 0.5 if having else LIKENESS_ONLY)
+    return sorted(found, key=lambda backing: -found[backing])
 
 
-def pointers(prospects: Prospects, key: int, stressed: Sequence[str] = ()) -> list[Pointer]:
+def pointers(prospects: Prospects, key: int, stressed: Collection[str] = ()) -> list[Pointer]:
     """Grouped by how they point, the group with the largest item first."""
     onet, parts = prospects.outlook.sources.onet, prospects.onet_parts(key)
     items = sorted(zip(prospects.items, parts, strict=True), key=lambda p: (p[0].key not in stressed, -p[1]))
-    groups: dict[Literal["reading", "related", "in_demand", "used", "subject"], list[Item]] = {}
+    groups: dict[How, list[Item]] = {}
     for place, _ in prospects.outlook.occupation(key):
         for item in (item for item, part in items if part > 0):
             assert onet is not None

@@ -3,12 +3,13 @@
 Each candidate is tried with the ordinary ranker, so the rank that is promised is the rank that it gives.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from core.entities.profile import distinct, edited, key_of
-from core.entities.resolve import resolve
+from core.entities.resolve import known, resolve
 from core.rank.careers import lookup
 from core.rank.careers.occupations import degree_zone
 from core.rank.careers.outlook import Outlook, Prospects
@@ -17,6 +18,7 @@ from core.records import Entity, Kind
 LEARNABLE = (Kind.SKILL, Kind.DEGREE)
 TRIED = 12  # candidates from each of the holders and O*NET
 SHOWN = 4
+_ADJECTIVE = re.compile(r"[a-z]+(?:ic|al|ive|ly|ed|ible|able)")  # CVs list "strategic" among their skills
 USUAL_DEGREES = {3: "Associate degree", 4: "Bachelor's degree", 5: "Master's degree"}  # by job zone
 
 
@@ -60,11 +62,11 @@ def gaps(prospects: Prospects, kind: Kind, key: int) -> Gaps:
     now, found = prospects.ranking(kind).rank(key), []
     for name, entity in candidates.items():
         # Only what is read back as the same thing when typed can be promised.
-        if lookup.entities_named(outlook, entity.text) == [entity] and _is_step_up(entity, prospects):
+        if lookup.entities_named(outlook, entity.text) == [entity] and _is_worth_learning(entity, prospects):
             rank = rank_with([entity])
             if rank and (now is None or rank < now):
                 found.append(Addition(entity, rank, usual.get(name)))
-    best = tuple(sorted(found, key=lambda addition: addition.rank)[:SHOWN])
+    best = tuple(sorted(found, key=lambda a: (a.rank, not known(a.entity.kind, a.entity.text)))[:SHOWN])
     return Gaps(now, best, rank_with([addition.entity for addition in best]) if len(best) > 1 else None)
 
 
@@ -94,13 +96,13 @@ def _asked_for(outlook: Outlook, kind: Kind, key: int) -> Iterator[Entity]:
     if occupation and (onet := outlook.sources.onet):
         if occupation.zone in USUAL_DEGREES:
             yield Entity(Kind.DEGREE, USUAL_DEGREES[occupation.zone])
-        yield from (Entity(Kind.SKILL, name) for name in onet.telling(occupation.in_demand or occupation.hot))
+        yield from (Entity(Kind.SKILL, name) for name in onet.telling(occupation.in_demand))
 
 
-def _is_step_up(entity: Entity, prospects: Prospects) -> bool:
+def _is_worth_learning(entity: Entity, prospects: Prospects) -> bool:
     """Nobody with a master's degree is told to get a bachelor's, nor a worker to go back to school."""
-    if entity.kind is not Kind.DEGREE:
-        return True
+    if entity.kind is Kind.SKILL:
+        return bool(known(entity.kind, entity.text)) or not _ADJECTIVE.fullmatch(entity.text)
     has = max((degree_zone(e.text) for e in prospects.query.imagined if e.kind is Kind.DEGREE), default=0)
     wanted = degree_zone(entity.text)
     return wanted > max(has, degree_zone("High School")) or (wanted == has and entity.text in ("PhD", "MBA"))

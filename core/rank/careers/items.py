@@ -8,7 +8,6 @@ from core.entities.resolve import resolve
 from core.query import NEUTRAL_WEIGHT, Query
 from core.records import Entity, Kind
 
-# What a what-if adds would be the newest thing in a profile, and among many items would otherwise not show.
 IMAGINED_WEIGHT = 70
 
 
@@ -37,8 +36,14 @@ def pull(weight: int) -> float:
     return (weight / NEUTRAL_WEIGHT) ** 2
 
 
-def as_imagined(weight: int) -> int:
-    return min(100, weight * IMAGINED_WEIGHT // NEUTRAL_WEIGHT)
+def imagined_weights(query: Query) -> dict[str, int]:
+    """The weights of what a what-if adds: from 70, more in a long profile, where one item would not show."""
+    usual = max(IMAGINED_WEIGHT, NEUTRAL_WEIGHT * (len(query.profile) / 2.5) ** 0.25)
+    chosen = query.steering.item_weights
+    return {
+        key: min(100, round(usual * chosen.get(key, NEUTRAL_WEIGHT) / NEUTRAL_WEIGHT))
+        for key in map(key_of, query.steering.what_if.added)
+    }
 
 
 def items_of(query: Query) -> list[Item]:
@@ -46,15 +51,10 @@ def items_of(query: Query) -> list[Item]:
     mentions: dict[str, list[Entity]] = {}
     for entity in query.imagined:
         mentions.setdefault(key_of(entity), []).append(entity)
-    added = set(map(key_of, query.steering.what_if.added))
+    imagined = imagined_weights(query)
+    weights = {**query.steering.item_weights, **imagined}
     return [
-        Item(
-            key,
-            resolve(entities[0].kind, entities[0].text).label,
-            tuple(entities),
-            pull(as_imagined(weight) if key in added else weight),
-            key in added,
-        )
-        for key, entities in mentions.items()
-        if (weight := query.steering.item_weights.get(key, NEUTRAL_WEIGHT))
+        Item(key, resolve(found[0].kind, found[0].text).label, tuple(found), pull(weight), key in imagined)
+        for key, found in mentions.items()
+        if (weight := weights.get(key, NEUTRAL_WEIGHT))
     ]

@@ -72,4 +72,4 @@ def goal(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
     if partial:
         return max(partial, key=lambda each: outlook.holders(*each))
     occupation = occupation_for(outlook, text)
-    return found or (occupation and (Kind.ROLE, target_key(Kind.ROLE, occupation.title)))
+    return found or (occupation and (Kind.ROLE, target_key(Kind.ROLE, occupation.name)))

@@ -34,6 +34,7 @@ COLLEGE_TEACHERS = "25-1"  # one for every subject, so a subject's name alone wo
 class Fit:
     parts: Vector  # items by occupations
     held: frozenset[int]  # the occupations that the asker's titles mean
+    zone: int  # the preparation that the asker has; 0 if the profile does not say
 
 
 def fit(onet: Onet, items: Items) -> Fit:
@@ -51,7 +52,7 @@ def fit(onet: Onet, items: Items) -> Fit:
     # A data analyst is nearest to a data scientist, but is not one yet.
     held = frozenset(found[0].place for found in meanings if len(found) == 1 or found[0].score >= SURE_MATCH)
     studied = max((degree_zone(item.label) for item in items if item.kind is Kind.DEGREE), default=0)
-    return Fit(parts * _preparation_fit(onet, worked, studied), held)
+    return Fit(parts * _preparation_fit(onet, worked, studied), held, max(worked, studied))
 
 
 def latest_role(roles: Items) -> Item | None:
@@ -72,7 +73,7 @@ def readings(onet: Onet, title: str) -> list[Match]:
 @lru_cache(maxsize=2)
 def keys(onet: Onet) -> dict[int, int]:
     """Each occupation's place, by its key as a target."""
-    return {target_key(Kind.ROLE, each.title): place for place, each in enumerate(onet.occupations)}
+    return {target_key(Kind.ROLE, each.name): place for place, each in enumerate(onet.occupations)}
 
 
 def degree_zone(degree: str) -> int:

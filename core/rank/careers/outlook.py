@@ -33,6 +33,7 @@ DOCTORAL_STUDIES = (
     "Doctoral candidate",
     "Graduate student",
 )
+OWN_INFERRED = 8  # skills for each of the asker's titles: few, so that what they state counts for more
 MOST_FOR_CONTACTS = 0.6  # one title each is never a whole career, so O*NET always keeps a say beside them
 
 
@@ -59,7 +60,7 @@ class Outlook:
         spellings = sum((panel.spellings(kind, key) for panel in self.panels), Counter[str]())
         if spellings:
             return min(spellings, key=lambda text: (-spellings[text], text.isupper() or text.islower(), text))
-        return next((occupation.title for _, occupation in self.occupation(key)), None)
+        return next((occupation.name for _, occupation in self.occupation(key)), None)
 
     def occupation(self, key: int) -> Iterator[tuple[int, Occupation]]:
         """The O*NET occupation of exactly this name, if there is one, and its place."""
@@ -152,18 +153,18 @@ class Prospects:
         return dict(sorted(named.items(), key=lambda pair: -np.float32(pair[1])))
 
     def onet_parts(self, key: int) -> Vector:
-        found = (self._fit.parts[:, place] for place, _ in self.outlook.occupation(key) if self._fit)
+        found = (self.fit.parts[:, place] for place, _ in self.outlook.occupation(key) if self.fit)
         return next(found, np.zeros(len(self.items)))
 
     def counts(self, item: Item) -> bool:
         """Whether any source can make something of this item."""
         row = self.items.index(item)
         alike = any(likeness.of_item(row).any() for likeness in self.likeness.values())
-        return alike or bool(self._fit and (self._fit.parts[row].any() or item.kind is Kind.DEGREE))
+        return alike or bool(self.fit and (self.fit.parts[row].any() or item.kind is Kind.DEGREE))
 
     def holds(self, kind: Kind, key: int) -> bool:
         """Under this name or, by O*NET, under another."""
-        named = any(self._fit and place in self._fit.held for place, _ in self.outlook.occupation(key))
+        named = any(self.fit and place in self.fit.held for place, _ in self.outlook.occupation(key))
         return named or any(e.kind is kind and target_key(kind, e.text) == key for e in self.query.imagined)
 
     def own(self, kind: Kind) -> set[int]:
@@ -192,9 +193,9 @@ class Prospects:
             cast = ballot(panel.network.targets[kind].keys, scores, trust, panel)
             doubt *= 1 - trust * bool(len(cast.keys))
             yield cast
-        if onet and kind is Kind.ROLE and model == "default" and doubt and self._fit:
-            scores = self._fit.parts.sum(axis=0)
-            scores[list(self._fit.held)] = 0
+        if onet and kind is Kind.ROLE and model == "default" and doubt and self.fit:
+            scores = self.fit.parts.sum(axis=0)
+            scores[list(self.fit.held)] = 0
             places = occupations.keys(onet)
             yield ballot(np.fromiter(places, np.int64), scores[list(places.values())], doubt, None)
 
@@ -205,12 +206,12 @@ class Prospects:
             return self.items
 
         def widened(item: Item) -> Item:
-            return replace(item, entities=item.entities + onet.inferred_skills(item.label))
+            return replace(item, entities=item.entities + onet.inferred_skills(item.label)[:OWN_INFERRED])
 
         return [widened(item) if item.kind is Kind.ROLE else item for item in self.items]
 
     @cached_property
-    def _fit(self) -> occupations.Fit | None:
+    def fit(self) -> occupations.Fit | None:
         onet = self.outlook.sources.onet
         return occupations.fit(onet, self.items) if onet else None
 

@@ -23,7 +23,7 @@ from core.records import Entity, Kind
 
 NEIGHBOURS = 150
 FREE_TEXT = 0.6  # the share of one-of-a-kind names at which a network counts as wholly free text
-PRIOR_HOLDERS = 5  # what the holders of a title have in common is shrunk by this many average people
+PRIOR_HOLDERS = 20  # what the holders of a title have in common is shrunk by this many average people
 USUAL_PROFILE = 6  # items
 
 
@@ -97,7 +97,8 @@ class Panel:
         if model in PAPER_TERMS or not votes.any():
             return votes
         score = self._roles if kind is Kind.ROLE else self._companies
-        return np.where(votes > 0, score(items, likeness.people, tally), 0)
+        # The root keeps the order, and keeps the first from dwarfing the rest in a picture or a merged list.
+        return np.where(votes > 0, np.sqrt(score(items, likeness.people, tally)), 0)
 
     def holders(self, kind: Kind, key: int) -> NDArray[np.int32]:
         rows = self.network.targets[kind].holders(key)
@@ -151,7 +152,9 @@ class Panel:
     def _item_evidence(self, items: Items, tally: Tally) -> Vector:
         """Naive Bayes: how much more often a title's holders have the asker's items than people at large."""
         bags = self.network.described(terms.everything)
-        pulls = {bags.columns[term]: i.pull for i in items if (term := terms.WHOLE + i.name) in bags.columns}
+        pulls = {
+            bags.columns[term]: i.pull**0.5 for i in items if (term := terms.WHOLE + i.name) in bags.columns
+        }
         owners = bags.holders[list(pulls)].sign() @ sparse.diags_array(self.pull)
         together = sparse.csr_array(owners @ tally.targets.held.counts)
         share = together.sum(axis=1) / tally.holders.sum()

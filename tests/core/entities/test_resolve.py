@@ -102,6 +102,10 @@ def test_an_edit_removes_every_spelling_and_adding_back_leaves_no_trace():
         ("economics", "I studied economics", "area:economics"),
         ("I'm a nurse with 5 years of experience in Excel", "", "role:nurse, skill:Excel"),
         ("research and development", "", "skill:research and development"),
+        ("biology", "I just graduated in biology", "degree:Bachelor's degree, area:biology"),
+        ("Mercy", "I work as a nurse at Mercy", "company:Mercy"),
+        ("Lund", "I did a PhD at Lund", "school:Lund"),
+        ("welding", "I am good at welding", "skill:welding"),
         ("welding", "", "skill:welding"),
     ],
 )
