@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # How much each kind of profile item, and a bookmarked talk's title, says about what someone cares for.
 INTEREST_WEIGHTS = {Kind.INTEREST: 1.0, Kind.SKILL: 0.3, Kind.AREA: 0.3, Kind.ROLE: 0.3}
 BOOKMARK_WEIGHT = 0.3
+CONNECTION_TIE = 0.3  # as strong as a fresh paper by four or five authors
 
 
 class Listing(NamedTuple):
@@ -81,7 +82,7 @@ class Index:
             entities = person.entities if person else ()
             interests[row] = self.interest_bag(entities, marked) if entities or marked else {}
             bookmarks[row] = dict.fromkeys(marked, 1)
-            connections[row] = {rows[other]: 1 for other in linked if other in rows}
+            connections[row] = {rows[other]: CONNECTION_TIE for other in linked if other in rows}
         patched = replace(
             self,
             community=community,
@@ -139,7 +140,7 @@ class Index:
 
     @cached_property
     def interest_idf(self) -> Vector:
-        return np.log((1 + self.attending.sum()) / (1 + self.interests.frequency)).clip(0) + 0.1
+        return np.asarray(np.log((1 + self.attending.sum()) / (1 + self.interests.frequency)).clip(0) + 0.1)
 
     @cached_property
     def interest_lengths(self) -> Vector:
@@ -147,9 +148,9 @@ class Index:
 
     @cached_property
     def degrees(self) -> Vector:
-        """Each person's summed ties; a connection counts as one fresh paper by two."""
-        totals = fitted(self.corpus.tie_totals, len(self.people)) + np.diff(self.connections.counts.indptr)
-        return np.maximum(totals, 1e-9).astype(np.float32)
+        """Each person's summed ties, connections included."""
+        totals = fitted(self.corpus.tie_totals, len(self.people)) + self.connections.counts.sum(axis=1)
+        return np.asarray(np.maximum(totals, 1e-9), np.float32)
 
     def warm_up(self) -> None:
         """Build what is otherwise built on demand."""
@@ -176,7 +177,7 @@ class Index:
         return mask
 
     def works_of(self, key: int | None, kind: int) -> list[int]:
-        return self.corpus.works_of(self.rows[key], kind) if key in self.rows else []
+        return self.corpus.works_of(self.rows[key], kind) if key and key in self.rows else []
 
     def speakers(self, talk: int) -> list[int]:
         return list(self.keys[cells(self.corpus.authors, self.corpus.talk_rows[talk])[0]].tolist())

@@ -13,7 +13,7 @@ from core.index import Index
 from core.query import NEUTRAL_WEIGHT, Query
 from core.records import Entity
 
-ACQUAINTANCE_TIE = 1.0  # "I know her" counts as much as one fresh paper by the two of them
+ACQUAINTANCE_TIE = 0.5  # "I know her" counts as much as a fresh paper by three
 
 
 @dataclass(frozen=True)

@@ -71,4 +71,4 @@ def in_common(asker: Asker) -> Vector:
 
 def _shared(bags: Bags[int], features: list[int]) -> Vector:
     columns = np.array([bags.columns[feature] for feature in features if feature in bags.columns], np.intp)
-    return spread(bags.holders, columns, np.ones(len(columns)))
+    return np.bincount(bags.holders[columns].indices, minlength=bags.counts.shape[0]).astype(np.float32)
