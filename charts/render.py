@@ -3,9 +3,20 @@
 from threading import Lock
 from typing import assert_never
 
-from charts import bars, before_after, columns, gap, mutuals, parts, path, words
+from charts import bars, before_after, columns, exposure, gap, mutuals, parts, path, words
 from charts.canvas import Canvas
-from charts.specs import Bar, BeforeAfter, Chart, Gap, Mutuals, Path, StackedBars, ThreeColumns, Words
+from charts.specs import (
+    Bar,
+    BeforeAfter,
+    Chart,
+    Exposure,
+    Gap,
+    Mutuals,
+    Path,
+    StackedBars,
+    ThreeColumns,
+    Words,
+)
 
 _LOCK = Lock()  # FreeType's fonts hold the text being set, and threads make drawing no faster
 
@@ -39,6 +50,8 @@ def lay_out(chart: Chart) -> Canvas:
             before_after.draw(canvas, chart)
         case Gap():
             gap.draw(canvas, chart)
+        case Exposure():
+            exposure.draw(canvas, chart)
         case _:
             assert_never(chart)
     return canvas

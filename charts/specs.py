@@ -112,4 +112,14 @@ class Gap:
     additions: tuple[tuple[str, int], ...]
 
 
-Chart = StackedBars | Path | Mutuals | Words | ThreeColumns | BeforeAfter | Gap
+@dataclass(frozen=True, slots=True)
+class Exposure:
+    """How many people are in 0, 1, 2… lists: if everyone got their own top few, and under the plan."""
+
+    title: str
+    headings: tuple[str, str]
+    plain: tuple[int, ...]
+    planned: tuple[int, ...]
+
+
+Chart = StackedBars | Path | Mutuals | Words | ThreeColumns | BeforeAfter | Gap | Exposure

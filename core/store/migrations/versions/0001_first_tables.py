@@ -216,6 +216,29 @@ def upgrade() -> None:
     op.create_index(op.f("ix_bookmarks_person"), "bookmarks", ["person"], unique=False)
     op.create_index(op.f("ix_bookmarks_talk"), "bookmarks", ["talk"], unique=False)
     op.create_table(
+        "broadcasts",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("community", sa.Integer(), nullable=False),
+        sa.Column("organizer", sa.Integer(), nullable=True),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.Column("send_at", sa.DateTime(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["community"], ["communities.key"], name=op.f("fk_broadcasts_community"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["organizer"], ["accounts.key"], name=op.f("fk_broadcasts_organizer"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_broadcasts")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_broadcasts_community"), "broadcasts", ["community"], unique=False)
+    op.create_index(op.f("ix_broadcasts_stage"), "broadcasts", ["stage"], unique=False)
+    op.create_table(
         "claims",
         sa.Column("key", sa.Integer(), nullable=False),
         sa.Column("account", sa.Integer(), nullable=False),
@@ -458,3 +481,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("talk", name=op.f("pk_talk_origins")),
     )
     op.create_index(op.f("ix_talk_origins_talk"), "talk_origins", ["talk"], unique=False)
+    op.create_table(
+        "pairs",
+        sa.Column("broadcast", sa.Integer(), nullable=False),
+        sa.Column("person", sa.Integer(), nullable=False),
+        sa.Column("other", sa.Integer(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["broadcast"], ["broadcasts.key"], name=op.f("fk_pairs_broadcast"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["other"], ["people.key"], name=op.f("fk_pairs_other"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["person"], ["people.key"], name=op.f("fk_pairs_person"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("broadcast", "person", "other", name=op.f("pk_pairs")),
+    )
+    op.create_index(op.f("ix_pairs_broadcast"), "pairs", ["broadcast"], unique=False)
+    op.create_index(op.f("ix_pairs_other"), "pairs", ["other"], unique=False)
+    op.create_index(op.f("ix_pairs_person"), "pairs", ["person"], unique=False)

@@ -1,0 +1,1 @@
+"""Broadcasts, as the chat and the command line share them."""
