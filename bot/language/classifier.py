@@ -7,10 +7,13 @@ from itertools import combinations, groupby, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.language.lexicon import DATA, command_words
+from bot.language.lexicon import DATA, command_words, pattern, table
 from bot.language.phrase import Phrase, Word
 
 WEIGHTS = DATA / "weights.npz"
+_CUE = 0.6  # what a cue adds to a margin
+_HOPELESS = -0.95  # below this, no cue can help, so none is compiled or tried
+_SHAPES = {"NAME", "SKILL", "FIELD", "DEGREE", "ROLE", "ORGANISATION"}
 
 
 def _masked(word: Word) -> str:
@@ -19,9 +22,13 @@ def _masked(word: Word) -> str:
         return str(word.concept).upper()
     if word.norm[0].isdecimal():
         return "NUMBER"
-    if word.concept == "person" or (word.capital and not word.concept):
+    if word.is_proper:
         return "NAME"
     return "NOVEL" if word.is_novel else word.norm
+
+
+def _is_adverb(word: Word) -> bool:
+    return word.common and word.norm.endswith("ly") and not word.concept and word.norm not in command_words()
 
 
 def _idea(word: Word, mask: str) -> str:
@@ -34,7 +41,7 @@ def _idea(word: Word, mask: str) -> str:
 
 
 def features(phrase: Phrase) -> set[str]:
-    words = [word for word in phrase.words if word.norm != ","]
+    words = [word for word in phrase.words if word.norm != "," and not _is_adverb(word)]
     masks = [_masked(word) for word in words]
     plain = [mask for mask, _ in groupby(masks)]
     ideas = [idea for idea, _ in groupby(map(_idea, words, masks))]
@@ -71,4 +78,12 @@ def scores(phrase: Phrase) -> dict[str, float]:
     found = features(phrase)
     known = [rows[name] for name in found if name in rows]
     margins = weights[known].sum(axis=0) * step * strength(found) + bias
+    shape = " ".join(
+        mask if mask in _SHAPES else "NAME" if mask == "NOVEL" else word.norm
+        for word in phrase.words
+        for mask in [_masked(word)]
+    )
+    for column in np.flatnonzero(margins > _HOPELESS):
+        cue = table("cues").get(labels[column])
+        margins[column] += _CUE * bool(cue and pattern(cue).search(shape))
     return {labels[column]: float(margins[column]) for column in np.argsort(-margins)}

@@ -21,4 +21,4 @@ def halves(phrase: Phrase) -> list[tuple[Phrase, Phrase]]:
 
 
 def clauses(phrase: Phrase) -> list[Phrase]:
-    return [core(clause) for clause in phrase.split(",|but|so|because|since|anyway")[-_MOST_JOINTS:]]
+    return [core(clause) for clause in phrase.split("<clause_break>")[-_MOST_JOINTS:]]

@@ -1,12 +1,13 @@
 """How much of a message a reading leaves unexplained. An off-topic request leaves its subject over."""
 
 from bot.commands import Command, slots
-from bot.language.lexicon import command_words, frame, pattern
+from bot.language.lexicon import command_words, frame
 from bot.language.phrase import Phrase, Word
 
 _ELSEWHERE = {"meal", "venue", "device", "money", "weather", "site", "family"}
-_ELSEWHERE_COST, _FOREIGN_COST, _MISPLACED_COST = 0.4, 0.22, 0.05  # in the classifier's margins
-_MOST = 0.9  # so that a clear request survives any amount of rambling
+# What an unexplained word takes from the classifier's margin.
+_ELSEWHERE_COST, _FOREIGN_COST, _MISPLACED_COST = 0.55, 0.35, 0.1
+_ASIDE_SHARE = 0.2  # outside the clause that makes the request, people say all sorts of things
 
 
 def is_elsewhere(word: Word) -> bool:
@@ -15,9 +16,7 @@ def is_elsewhere(word: Word) -> bool:
 
 
 def _content(phrase: Phrase) -> list[Word]:
-    return [
-        w for w in phrase.words if w.norm[0].isalpha() and not pattern("<glue>|<chatter>").fullmatch(w.norm)
-    ]
+    return [word for word in phrase.words if word.norm[0].isalpha() and not word.fits("<glue>|<chatter>")]
 
 
 def foreign(phrase: Phrase) -> list[Word]:
@@ -25,16 +24,25 @@ def foreign(phrase: Phrase) -> list[Word]:
     return [word for word in _content(phrase) if word.norm not in command_words() or is_elsewhere(word)]
 
 
+def _cost(word: Word, clause: Phrase, label: str, in_slots: str) -> float:
+    if word.norm in frame(label):
+        return 0
+    if clause.source[word.start : word.end].removesuffix("'s") in in_slots:
+        if not is_elsewhere(word) or word.capital:
+            return 0
+        # Someone may work on "music", but nobody works on "the projector".
+        is_a_thing = label != "bookmark" and clause.has(f"(?:the|an?|my|this) {word.norm}")
+        return 4 * _ELSEWHERE_COST if is_a_thing else _FOREIGN_COST
+    if is_elsewhere(word):
+        return _ELSEWHERE_COST
+    return _MISPLACED_COST if word.norm in command_words() else _FOREIGN_COST
+
+
 def doubt(label: str, command: Command, phrase: Phrase) -> float:
     in_slots = str(slots(command))
-    cost = 0.0
-    for word in _content(phrase):
-        if word.norm in frame(label):
-            continue
-        if phrase.source[word.start : word.end].removesuffix("'s") in in_slots:
-            cost += _FOREIGN_COST * (is_elsewhere(word) and not word.capital)
-        elif is_elsewhere(word):
-            cost += _ELSEWHERE_COST
-        else:
-            cost += _MISPLACED_COST if word.norm in command_words() else _FOREIGN_COST
-    return min(cost, _MOST)
+    costs = [
+        [_cost(word, clause, label, in_slots) for word in _content(clause)]
+        for clause in phrase.split("<clause_break>")
+    ]
+    main = max(costs, key=lambda clause: (clause.count(0), -sum(clause)), default=[])
+    return sum(main) + _ASIDE_SHARE * (sum(map(sum, costs)) - sum(main))

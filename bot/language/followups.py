@@ -18,14 +18,13 @@ from bot.commands import (
 from bot.language.phrase import Phrase
 from bot.language.slots import facts, searches, weights
 from bot.language.slots.numbers import count, rank
-from bot.language.slots.pointing import is_name
 
 _LONGEST = 8
 
 
 def _is_thing(phrase: Phrase) -> bool:
     """Nothing but names and terms."""
-    return bool(phrase) and all(map(is_name, phrase.without("and|or|,|of|in|<article>").words))
+    return bool(phrase) and all(word.is_name for word in phrase.without("and|or|,|of|in|<article>").words)
 
 
 def _weigh(previous: Weigh, phrase: Phrase, rest: Phrase) -> Command | None:
@@ -40,7 +39,7 @@ def _weigh(previous: Weigh, phrase: Phrase, rest: Phrase) -> Command | None:
         if phrase.has("^too much$") and last.change in {"up", "down"}:
             way = replace(last, change="up" if last.change == "down" else "down", amount="small")
         return way and Weigh((replace(way, target=last.target, subject=last.subject),))
-    if len(rest) < len(phrase) and rest.has("^(?:my )?(?:<academic>|<social>|<interest>)$"):
+    if len(rest) < len(phrase) and rest.has("^(?:my )?<signal>$"):
         return Weigh((replace(last, target=str(rest.words[-1].concept), subject=None),))
     return None
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 from bot.commands import COMMAND_TYPES, Answer, Command, Decide, Plain, Similar
 from bot.language.lexicon import table
 from bot.language.phrase import Phrase
-from bot.language.slots import facts, organizing, pointing, searches, weights
+from bot.language.slots import facts, organizing, pointing, searches, titles, weights
 from bot.language.slots.numbers import count
 
 NONE = Plain("none")
@@ -26,9 +26,9 @@ _READERS: dict[str, Callable[[Phrase], Command | None]] = {
     "know": partial(pointing.mark, "know"),
     "follow": partial(pointing.mark, "follow"),
     "block": partial(pointing.mark, "block"),
-    "bookmark": pointing.bookmark,
+    "bookmark": titles.bookmark,
     "rate": pointing.rate,
-    "disown": pointing.disown,
+    "disown": titles.disown,
     "identify": pointing.identify,
     "mute": organizing.mute,
     "broadcast": organizing.broadcast,

@@ -61,8 +61,13 @@ def given_names(kind: str = "person") -> frozenset[str]:
 
 
 @cache
+def everyday() -> list[str]:
+    return (DATA / "everyday.txt").read_text("utf-8").split()
+
+
+@cache
 def _common_words() -> frozenset[str]:
-    listed = " ".join([*table("concepts").values(), (DATA / "everyday.txt").read_text("utf-8")])
+    listed = " ".join([*table("concepts").values(), *everyday()])
     lower_case = re.findall(r"\b[a-z]+", " ".join(phrasings()["none"]))
     return command_words().union(_WORD.findall(listed), lower_case)
 
@@ -72,6 +77,7 @@ def is_common(word: str) -> bool:
     if word in given_names():
         return False
     stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
+    stems += [f"{word}s"] * (len(word) > 5)
     if word.endswith("ing"):
         stems += [word[:-3] + "e", word[:-4]]
     if word.endswith(("ies", "ied")):

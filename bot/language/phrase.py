@@ -27,6 +27,18 @@ class Word:
     def is_novel(self) -> bool:
         return not self.common and self.norm[0].isalpha()
 
+    @property
+    def is_proper(self) -> bool:
+        return self.concept == "person" or (self.capital and not self.concept)
+
+    @property
+    def is_name(self) -> bool:
+        """It names something, and is not just English."""
+        return self.is_novel or self.capital or self.is_term
+
+    def fits(self, source: str) -> bool:
+        return pattern(source).fullmatch(self.norm) is not None
+
 
 @dataclass(frozen=True)
 class Phrase:
@@ -49,6 +61,14 @@ class Phrase:
             return ""
         text = " ".join(self.source[self.words[0].start : self.words[-1].end].replace('"', "").split())
         return text.removesuffix("'s").removesuffix("’s") + ")" * (text.count("(") > text.count(")"))
+
+    @property
+    def has_name(self) -> bool:
+        return any(word.is_name for word in self.words)
+
+    @property
+    def has_term(self) -> bool:
+        return any(word.is_term for word in self.words)
 
     def has(self, source: str) -> bool:
         return pattern(source).search(self.line) is not None
@@ -98,3 +118,9 @@ class Phrase:
 
     def upto(self, part: "Phrase") -> "Phrase":
         return self[: self.words.index(part.words[0])]
+
+    def past(self, part: "Phrase") -> "Phrase":
+        return self[self.words.index(part.words[-1]) + 1 :]
+
+    def minus(self, part: "Phrase") -> "Phrase":
+        return Phrase(self.source, tuple(word for word in self.words if word not in part.words))

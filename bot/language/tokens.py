@@ -10,14 +10,14 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from bot.language.lexicon import given_names, is_common, lists, looks_english
+from bot.language.ambiguity import settled
+from bot.language.lexicon import is_common, lists, looks_english
 from bot.language.phrase import Phrase, Word
 from bot.language.spelling import standard
 from core.text import plain
 
 # One character for one, so that offsets still point into what was typed.
 _STRAIGHT = str.maketrans("’‘ʼ`´“”„«»", "'''''\"\"\"\"\"") | dict.fromkeys(range(0xD800, 0xE000), " ")
-_BEFORE_A_NAME = {"is", "about", "know", "met", "why", "to", "with", "follow", "unfollow", "block", "am"}
 _LONGEST_WORD = 60
 _lock = threading.Lock()  # a Vocab's memory zone is not safe for two threads
 
@@ -46,16 +46,12 @@ def _matcher() -> tuple[PhraseMatcher, dict[int, tuple[int, str]]]:
     matcher, names = PhraseMatcher(vocab), {}
     entries = {name: [entry.split() for entry in found] for name, found in lists("concepts").items()}
     for name, terms in lists("terms").items():
-        entries[name] = [re.split("[ -]", plain(term).replace("/", " / ")) for term in terms]
+        plurals = [f"{term}s" for term in terms if name == "role"]
+        entries[name] = [re.split("[ -]", plain(term).replace("/", " / ")) for term in (*terms, *plurals)]
     for order, (name, found) in enumerate(entries.items()):
         matcher.add(name, [[vocab.strings.add(word) for word in entry] for entry in found])  # type: ignore[misc]
         names[vocab.strings[name]] = order, name
     return matcher, names
-
-
-def _is_given_name(word: str, before: list[Word], is_last: bool) -> bool:
-    expected = bool(before) and before[-1].norm in _BEFORE_A_NAME and (is_last or before[-1].norm != "to")
-    return word in given_names() or (expected and word in given_names("ambiguous"))
 
 
 def _words(doc: Doc, text: str) -> list[Word]:
@@ -71,21 +67,19 @@ def _words(doc: Doc, text: str) -> list[Word]:
         for norm in standard(spelled, is_name=capital):
             if norm != "," or (words and words[-1].norm != ","):
                 common = is_common(norm) or looks_english(norm)
-                concept = "person" if _is_given_name(norm, words, token.i == len(doc) - 1) else None
-                words.append(
-                    Word(norm, token.idx, token.idx + len(typed), capital, common and not concept, concept)
-                )
+                words.append(Word(norm, token.idx, token.idx + len(typed), capital, common))
         opening = not words or (not typed[0].isalnum() and spelled[-1] in ".!?\n")
     return words
 
 
 def read(text: str) -> Phrase:
+    starred = re.sub(r"(?<=\d)\*", "⭐", text.translate(_STRAIGHT))
     with _lock:
         tokenizer, (matcher, names) = _tokenizer(), _matcher()
         with tokenizer.vocab.memory_zone():  # or every word ever typed would stay in memory
-            words = _words(tokenizer(text.translate(_STRAIGHT)), text)
+            words = _words(tokenizer(starred), text)
             matches = matcher(Doc(tokenizer.vocab, words=[word.norm for word in words]))
     for key, start, end in sorted(matches, key=lambda m: (m[1] - m[2], names[m[0]][0])):
         if not any(word.concept for word in words[start:end]):
             words[start:end] = [replace(word, concept=names[key][1]) for word in words[start:end]]
-    return Phrase(text, tuple(words))
+    return Phrase(text, settled(words))

@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 
 from bot.language.classifier import WEIGHTS, features, strength
 from bot.language.clauses import core
-from bot.language.lexicon import lists, phrasings
+from bot.language.lexicon import command_words, everyday, lists, phrasings
 from bot.language.tokens import read
 
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
@@ -47,8 +47,21 @@ def _roughened(text: str, rng: random.Random) -> str:
     if small and len(words) > 3 and rng.random() < 0.5:
         del words[rng.choice(small)]
     elif len(words) > 1:
-        words.insert(rng.randint(1, len(words)), expand("{padding}", rng))
+        stray = len(words) > 3 and rng.random() < 0.5
+        words.insert(
+            rng.randint(1, len(words)), rng.choice(everyday()) if stray else expand("{padding}", rng)
+        )
     return " ".join(words)
+
+
+def _hollowed(text: str, rng: random.Random) -> str | None:
+    """The same grammar about something else, which teaches that grammar alone asks for nothing."""
+    words = read(text).words
+    kept = [word.fits("<glue>|<everyday_verb>|,") for word in words]
+    if not any(kept) or kept.count(False) < 2:
+        return None
+    others = [word for word in rng.sample(everyday(), 3 * len(words)) if word not in command_words()]
+    return " ".join(w.norm if keep else rng.choice(others) for w, keep in zip(words, kept, strict=True))
 
 
 def examples() -> Iterator[tuple[str, str]]:
@@ -57,11 +70,13 @@ def examples() -> Iterator[tuple[str, str]]:
             rng = random.Random(template)  # so that a new phrasing leaves the others' sentences alone
             for _ in range(min(4 + 4 * len(re.findall(r"[|\[{<]", template)), _MOST_A_TEMPLATE)):
                 text = expand(template, rng)
-                if rng.random() < 0.25:
+                if rng.random() < 0.35:
                     text = _roughened(text, rng)
                 if label not in _SOCIAL and rng.random() < 0.15:
                     text = expand(rng.choice([f"{{aside}}, {text}", f"{text}, {{aside}}"]), rng)
                 yield text.lower() if rng.random() < 0.4 else text, label
+                if label != "none" and rng.random() < 0.12 and (hollow := _hollowed(text, rng)):
+                    yield hollow, "none"
 
 
 def training_set() -> list[tuple[list[str], str]]:

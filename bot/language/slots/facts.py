@@ -3,7 +3,6 @@
 from bot.commands import Command, ProfileEdit, WhatIf
 from bot.language.doubt import is_elsewhere
 from bot.language.phrase import Phrase
-from bot.language.slots.pointing import is_name
 
 _LONGEST_FACT = 8
 
@@ -12,7 +11,7 @@ def _fact(part: Phrase) -> Phrase:
     """The words round the first name or term, back to the verb that leads up to it."""
     anchor = next((i for i, word in enumerate(part.words) if word.is_term), None)
     if anchor is None:
-        anchor = next((i for i, word in enumerate(part.words) if is_name(word)), 0)
+        anchor = next((i for i, word in enumerate(part.words) if word.is_name), 0)
     leads = part[:anchor].spans("<fact_verb>|<fact_gone>|<article>|my|about|if|that")
     fact = part[leads[-1][1] if leads else 0 :].trim("<fact_lead>")
     return fact[: 1 + len(fact[1:].before("<fact_end>"))].trim(tail="<fact_tail>|<afterthought>|<glue>")
@@ -33,7 +32,7 @@ def _items(piece: Phrase) -> list[str]:
 def _swapped(phrase: Phrase) -> tuple[list[str], list[str]]:
     old = phrase.find("<swap> (?P<x>.+?) (?:for|with|to|by)")
     removed = _items(old)
-    return (_items(phrase[len(phrase.upto(old)) + len(old) + 1 :]) if removed else []), removed
+    return (_items(phrase.past(old)[1:]) if removed else []), removed
 
 
 def changes(phrase: Phrase) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -41,11 +40,13 @@ def changes(phrase: Phrase) -> tuple[tuple[str, ...], tuple[str, ...]]:
     added, removed = _swapped(phrase)
     removing = listing = False
     for piece in [] if added else phrase.split(r",|and|but|plus|or|nor|as well as|so|because|\+"):
-        has_name = any(map(is_name, piece.words))
+        has_name = piece.has_name
         piece = piece.after("if") or piece
         has_verb = piece.has("<fact_verb>|<fact_gone>")
-        is_plain_fact = piece.has("<fact_statement>") or (listing and len(piece) < 4 and not has_verb)
-        if not has_name and (not is_plain_fact or piece.has("^<consequence>")):
+        is_plain_fact = piece.has("<fact_statement>") or (
+            listing and len(piece) < 4 and not has_verb and not piece.has("<glue>")
+        )
+        if not has_name and (not is_plain_fact or piece.has("it|that$") or piece.has("^<consequence>")):
             continue
         if has_verb:
             removing = piece.before("(?<= )<contrast>").has("<fact_gone>") and not piece.has("<reminder>")
@@ -58,9 +59,7 @@ def changes(phrase: Phrase) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def _is_about_work(phrase: Phrase) -> bool:
     """ "I like turtles" and "what if I miss the bus" have the grammar of a fact, and are none."""
-    return any(word.is_term for word in phrase.words) or phrase.has(
-        "<fact_statement>|(?:learned|learn|knew|know|with|without|add|and) go"
-    )
+    return phrase.has_term or phrase.has("<fact_statement>")
 
 
 def what_if(phrase: Phrase) -> Command | None:

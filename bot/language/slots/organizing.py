@@ -4,8 +4,8 @@ from typing import Literal
 
 from bot.commands import Ban, Broadcast, Command, Decide, Merge, Mute, Switch
 from bot.language.phrase import Phrase
+from bot.language.slots.names import named
 from bot.language.slots.numbers import count
-from bot.language.slots.pointing import is_name, named
 
 
 def mute(phrase: Phrase) -> Command | None:
@@ -15,7 +15,7 @@ def mute(phrase: Phrase) -> Command | None:
 
 def broadcast(phrase: Phrase) -> Command | None:
     when = phrase.find("<time>")
-    rest = Phrase(phrase.source, tuple(word for word in phrase.words if word not in when.words))
+    rest = phrase.minus(when)
     sides = rest.after("pair|match|pair up|match up").trim(tail=",").split("with|and|to")
     groups = [side.trim("<article>|all|each|every|our|up") for side in sides]
     paired = len(groups) == 2 and not rest.has("<everyone>|<people>|<number>|each other")
@@ -37,9 +37,9 @@ def ban(phrase: Phrase) -> Command | None:
 
 
 def merge(intent: Literal["merge", "split"], phrase: Phrase) -> Command | None:
-    records = phrase.trim("merge|split|unmerge|combine|separate|<article>|records?|duplicates?|up")
+    records = phrase.trim("merge|split|unmerge|combine|separate|the|records?|duplicates?|up")
     parts = records.before("are|is the same|apart|again").split("and|with|into|from|,")
-    if not any(is_name(word) or not word.norm.isalpha() for part in parts for word in part.words):
+    if not any(word.is_name or not word.norm.isalpha() for part in parts for word in part.words):
         return None
     return Merge(intent, tuple(part.typed for part in parts))
 
@@ -48,6 +48,6 @@ def decide(
     intent: Literal["approve", "reject", "accept", "decline", "withdraw"], phrase: Phrase
 ) -> Command | None:
     name = named(phrase, intent) or phrase.find("<number>")
-    if name.has("[a-z]+") and not any(map(is_name, name.words)):
+    if name.has("[a-z]+") and not name.has_name:
         return None
     return Decide(intent, name.typed or None)

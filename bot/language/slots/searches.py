@@ -2,41 +2,38 @@
 
 from bot.commands import Command, Jobs, Meet, PathTo, Talks
 from bot.language.phrase import Phrase
+from bot.language.slots.names import named
 from bot.language.slots.numbers import count
-from bot.language.slots.pointing import is_name, named
 
 
-def _following(phrase: Phrase, cue: str, end: str) -> Phrase:
-    """The words after the first cue that is followed by something of substance."""
-    for _, start in phrase.spans(cue):
-        found = phrase[start:].trim("<article>|<topic_lead>").split(end)[:1]
-        if found and not phrase[start:].has(f"^(?:<article> )?(?:{end})"):
-            words = found[0].trim(tail="<afterthought>|<topic_tail>")
-            if words and not words.has("^<no_topic>$"):
+def _following(phrase: Phrase, slot: str, cue: str = "cue") -> Phrase:
+    """The first words of substance between one of the slot's cues and its end."""
+    for _, start in phrase.spans(f"<{slot}_{cue}>"):
+        rest = phrase[start:].trim("<article>|<topic_lead>")
+        pieces = rest.split(f"<{slot}_end>")
+        if pieces and not rest.upto(pieces[0]):
+            words = pieces[0].trim(tail=f"<afterthought>|<{slot}_tail>")
+            if words and not words.has("^<no_topic>$|^<topic_holder> <topic_cue>"):
                 return words
     return phrase[:0]
 
 
 def _topic(phrase: Phrase, label: str) -> str | None:
-    found = _following(phrase, "<topic_cue>", "<topic_end>")
-    if not found:
-        found = named(phrase, label)
-        described = found and phrase[len(phrase.upto(found)) + len(found) :].has("^(?:<people>|<talk>)")
-        named_here = any(word.is_term for word in found.words) or (
-            len(phrase) - len(found) < 3 and any(map(is_name, found.words))
-        )
-        if not (described or named_here) or found.has("^<no_topic>$|^<quality>$"):
-            return None
-    return found.typed
+    if cued := _following(phrase, "topic"):
+        return cued.typed
+    found = named(phrase, label)
+    if not found or found.has("^<no_topic>$|^<quality>$"):
+        return None
+    is_clear = found.has_term or (found.has_name and len(phrase) - len(found) < 3)
+    return found.typed if is_clear or phrase.past(found).has("^(?:<people>|<talk>)") else None
 
 
 def meet(phrase: Phrase) -> Command | None:
-    unknown = phrase.has("<unknown>")
-    place = _following(phrase, "<affiliation_cue>", "<affiliation_end>")
-    if not any(map(is_name, place.words)) or place.words[0].concept in {"field", "skill"}:
+    place = _following(phrase, "affiliation")
+    if not place.has_name or place.words[0].concept in {"field", "skill"}:
         place = next(phrase.runs(lambda word: word.concept == "organisation"), phrase[:0])
-    rest = Phrase(phrase.source, tuple(word for word in phrase.words if word not in place.words))
-    return Meet(_topic(rest, "meet"), place.typed or None, count(rest), unknown)
+    rest = phrase.minus(place)
+    return Meet(_topic(rest, "meet"), place.typed or None, count(rest), phrase.has("<unknown>"))
 
 
 def jobs(phrase: Phrase) -> Command | None:
@@ -50,11 +47,12 @@ def talks(phrase: Phrase) -> Command | None:
 
 
 def path_to(phrase: Phrase) -> Command | None:
-    goal = phrase[:0]
-    for cue in ("<goal_cue>", "<weak_goal_cue>"):
-        goal = goal or _following(phrase, cue, "<goal_end>").trim("<goal_lead>", "<roles>|<job>")
-    goal = goal or named(phrase, "path_to")
-    is_work = (
-        any(word.is_term for word in goal.words) or goal.has("<job_title>") or phrase.has("<career_talk>")
-    )
-    return PathTo(goal.typed) if goal and is_work else None
+    if listed := phrase.find(
+        "(?:need for|take to get|reach|get to|into|become) (?:the )?(?P<x><listed_goal>)$"
+    ):
+        return PathTo(listed.typed)
+    goal = _following(phrase, "goal") or _following(phrase, "goal", "hint") or named(phrase, "path_to")
+    goal = goal.trim("<goal_lead>")
+    is_employer = all(word.is_name for word in goal.words) and phrase.has("into|join|hired|want|expect")
+    is_work = goal.has_term or is_employer or goal.has("<job_title>") or phrase.has("<career_talk>")
+    return PathTo(goal.typed) if is_work and 0 < len(goal) < len(phrase) else None

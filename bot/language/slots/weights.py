@@ -6,24 +6,35 @@ from typing import Literal
 
 from bot.commands import Change, Command, Weigh
 from bot.language.phrase import Phrase
+from bot.language.slots.names import named
 from bot.language.slots.numbers import first_number
-from bot.language.slots.pointing import is_name, named
 
 _SIGNALS = ("academic", "social", "interest")
-_SIGNAL = "<academic>|<social>|<interest>"
 
 
 def _value(phrase: Phrase) -> int | None:
-    said = phrase.find("to (?P<x><number>)") or phrase.without("(?:by|#|number) <number>|<not_a_count>")
+    said = phrase.find("to (?P<x><number>)") or phrase.without(
+        r"(?:by|#|number|\+|plus|minus) <number>|<not_a_count>"
+    )
     number = first_number(said)
     if number is None:
-        return 100 if phrase.has("<maximum>") else 50 if phrase.has("(?:to|at) half|halfway") else None
+        return (
+            100
+            if phrase.has("<maximum>")
+            else 50
+            if phrase.has("(?:to|at) half|halfway|half weight")
+            else None
+        )
     is_fraction = number <= 1 and "." in said.find("<number>").line
     return min(100, round(number * 100 if is_fraction else number))
 
 
 def direction(phrase: Phrase) -> Change | None:
     """The change that the words ask for, still without a target."""
+    if phrase.has("interests? me"):
+        return None
+    if phrase.has("could not care less"):
+        return Change("", "off")
     if phrase.has("<invert>|reverse|reversed|negative|against"):
         return Change("", "invert")
     if (value := _value(phrase)) is not None:
@@ -45,18 +56,24 @@ def direction(phrase: Phrase) -> Change | None:
         way = "down"
     elif negated and phrase.has("<up>|<down>") and not phrase.has("any more|<matters>"):
         return None  # "don't raise social" asks for nothing
-    elif negated or phrase.has("<off>|no(?! more than)"):
+    elif negated or phrase.has("<off>|no(?! more than)|<dropped>"):
         return Change("", "off")
     elif phrase.has("<down>"):
         way = "down"
-    elif phrase.has("<up>|<matters>"):
+    elif phrase.has(r"<up>|<matters>|\+"):
         way = "up"
     else:
         return None
     if negated or phrase.has("(?<!way )(?<!far )too much"):
         return Change("", way)
     return Change(
-        "", way, amount="small" if phrase.has("<small>") else "large" if phrase.has("<large>") else None
+        "",
+        way,
+        amount="small"
+        if phrase.without("(?:the|that) [a-z]+ bit").has("<small>")
+        else "large"
+        if phrase.has("<large>")
+        else None,
     )
 
 
@@ -82,7 +99,7 @@ def _targets(phrase: Phrase) -> list[str]:
 
 def _segments(clause: Phrase) -> list[Phrase]:
     """ "papers up social down" and "more social less papers" have no commas to cut at."""
-    signals = clause.spans(_SIGNAL)
+    signals = clause.spans("<signal>")
     moves = clause.spans("<up>|<down>|<off>|<number>|no")
     if len(signals) < 2 or len(moves) < 2 or len(_targets(clause)) < 2:
         return [clause]

@@ -1,0 +1,46 @@
+"""Words that only their neighbours can settle: Go the language, Ruby the person, Mark the name."""
+
+from dataclasses import replace
+
+from bot.language.lexicon import given_names
+from bot.language.phrase import Word
+
+
+def _fits(name: str, word: Word | None) -> bool:
+    return word is not None and word.fits(f"<{name}>")
+
+
+def _is_person(word: Word, before: Word | None, after: Word | None) -> bool:
+    if word.norm not in given_names("ambiguous"):
+        return word.norm in given_names()
+    if before and after and after.is_novel and not after.is_term and (word.capital or word.is_term):
+        return True
+    if word.is_term:
+        return _fits("before_a_person", before)
+    is_expected = _fits("before_a_person", before) or _fits("before_a_thing", before)
+    return is_expected and (
+        word.capital or after is None or (after.is_novel and word.norm not in {"will", "may"})
+    )
+
+
+def _is_the_language(word: Word, earlier: list[Word], after: Word | None) -> bool:
+    """ "I know Go" and "rust and go", but not "and go back"."""
+    if word.norm != "go" or not earlier:
+        return False
+    is_listed = earlier[-1].norm in {"and", ",", "or"} and any(other.is_term for other in earlier)
+    is_object = earlier[-1].concept == "acquire" or _fits("before_a_thing", earlier[-1])
+    return word.capital or ((is_listed or is_object) and (after is None or _fits("after_a_thing", after)))
+
+
+def settled(words: list[Word]) -> tuple[Word, ...]:
+    done: list[Word] = []
+    for word, after in zip(words, [*words[1:], None], strict=False):
+        before = done[-1] if done else None
+        if _is_person(word, before, after):
+            word = replace(word, concept="person", common=False)
+        elif _is_the_language(word, done, after):
+            word = replace(word, concept="skill")
+        elif before and before.concept == "person" and word.capital:
+            word = replace(word, concept="person")  # a surname may be any word: Ana Rust, Tom Weather
+        done.append(word)
+    return tuple(done)

@@ -1,0 +1,74 @@
+"""Deciding what a phrase asks for: one request, two, or nothing that is clear enough to act on."""
+
+from bot.commands import Command, slots
+from bot.language.classifier import scores
+from bot.language.clauses import clauses, halves
+from bot.language.doubt import doubt, foreign
+from bot.language.intents import NONE, command_for, is_refused
+from bot.language.lexicon import lists
+from bot.language.phrase import Phrase
+
+COURTESIES = ("no", "yes", "thanks", "greet")
+LIKELY = -0.55  # the classifier's margin that is enough to act on a whole message,
+SURE = -0.1  # and on a part of one
+_RUNNER_UP = 0.4  # when the best reading fails, one that is worse by more than this is no remedy
+
+
+def best(phrase: Phrase, floor: float) -> Command:
+    """The best-scoring label whose slots the phrase holds, and which leaves little of it unexplained."""
+    margins = scores(phrase)
+    for place, (label, margin) in enumerate(margins.items()):
+        if margin < floor or label == "none":
+            break
+        command = None if place and label in COURTESIES else command_for(label, phrase)
+        if command == NONE:
+            break
+        if command and margin - doubt(label, command, phrase) >= max(floor, margins["none"]):
+            return command
+        floor = max(floor, margin - _RUNNER_UP)
+    return NONE
+
+
+def is_request(command: Command) -> bool:
+    return command != NONE and command.intent not in COURTESIES
+
+
+def _is_second_request(first: Command, second: Command) -> bool:
+    if first.intent != second.intent:
+        return second.intent not in lists("continuations").get(first.intent, ())
+    things = {(slots(command).get("target"), slots(command).get("rank")) for command in (first, second)}
+    return len(things - {(None, None)}) == 2  # "follow Noor and follow Tomas"
+
+
+def _two(phrase: Phrase) -> tuple[Command, Command | None] | None:
+    for left, right in halves(phrase):
+        if right.has("^<aside>") or not is_request(second := best(right, SURE)):
+            continue
+        if is_request(first := best(left, SURE)) and _is_second_request(first, second):
+            if first.intent in lists("preambles").get(second.intent, ()):
+                return command_for(second.intent, phrase) or second, None
+            return first, second
+    return None
+
+
+def _in_a_clause(phrase: Phrase, whole: Command) -> Command:
+    """A request can drown in a long preamble, so each clause is tried alone, the last one first."""
+    parts = clauses(phrase)
+    for part in reversed(parts) if len(parts) > 1 else ():
+        if len(part) > 2 or (whole != NONE and not part.has("^stop$")):
+            command = best(part, SURE)
+            # "..., can you help me?" is about whatever came before it.
+            is_vague = (
+                command.intent in {"help", "more", "why"} and not slots(command) and len(foreign(phrase)) > 1
+            )
+            if is_request(command) and not is_refused(command.intent, phrase) and not is_vague:
+                return command
+    return whole
+
+
+def requests_in(phrase: Phrase) -> tuple[Command, Command | None]:
+    whole = best(phrase, LIKELY)
+    has_note = whole.intent == "introduce" and phrase.has("<note_cue>")
+    if not has_note and (both := _two(phrase)):
+        return both
+    return whole if is_request(whole) else _in_a_clause(phrase, whole), None
