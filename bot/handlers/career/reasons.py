@@ -107,7 +107,8 @@ def in_common(prospects: Prospects, similar: Suggestion) -> str:
     if not items:
         return ""
     by_title = similar.subject.kind == "contact" and items[0].kind is Kind.ROLE
-    return f"{'title or inferred skills are' if by_title else 'has something'} close to {clipped(items[0].label, 60)}"
+    what = "title or inferred skills are" if by_title else "has something"
+    return f"{what} close to {clipped(items[0].label, 60)}"
 
 
 def job_of(prospects: Prospects, subject: Subject) -> str:
