@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
-from core.arrays import Mask, Vector, cells, fitted, spread, strongest
+from core.arrays import Mask, Rows, Vector, cells, fitted, spread, strongest
 from core.index import Index
 
 LONGEST_PATH = 6
@@ -35,6 +36,16 @@ def step(index: Index, mass: Vector, *, private: bool) -> Vector:
     return moved
 
 
+def transitions(index: Index) -> sparse.csr_array:
+    """A private `step` as a matrix, for many walks at once."""
+    size, links = len(index.people), index.connections.counts.tocoo()
+    ties = index.corpus.ties.copy()
+    ties.resize(size, size)
+    others = np.array(index.connections.features, np.int32)[links.col]
+    ties += sparse.csr_array((links.data, (links.row, others)), shape=(size, size))
+    return sparse.csr_array(sparse.diags_array(1 / index.degrees) @ ties)
+
+
 def layers(index: Index, first: Vector, open_rows: Mask, *, private: bool) -> Iterator[Vector]:
     """Breadth first from someone whose ties are `first`: the mass that arrives at each distance."""
     unvisited, mass = open_rows.copy(), first
@@ -43,6 +54,11 @@ def layers(index: Index, first: Vector, open_rows: Mask, *, private: bool) -> It
         yield mass
         # The floor keeps a long path's mass from rounding to nothing.
         mass = step(index, np.where(mass > 0, np.maximum(mass / mass.max(), 1e-12), 0), private=private)
+
+
+def worth_asking(index: Index, rows: Rows) -> Vector:
+    """A go-between who is in the room beats all but a far closer one who is not."""
+    return np.where(index.attending[rows], 16.0, 1.0)
 
 
 def routes(
@@ -61,7 +77,7 @@ def routes(
 
     def before(row: int, mass: Vector, many: int) -> list[int]:
         others, strengths = cells(index.corpus.ties, row)
-        worth = np.sqrt(mass[others].astype(float) * strengths) * np.where(index.attending[others], 4, 1)
+        worth = mass[others] * worth_asking(index, others) * strengths
         return list(others[strongest(worth, many)].tolist())
 
     if not reached:
