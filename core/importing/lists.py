@@ -9,9 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Literal
 
-from core.importing.records import TEXT_FIELDS, Record, family_of, records_of
+from core.importing.records import Record, family_of, records_of
 from core.readers import names
 from core.readers.batch import Batch
+from core.readers.profiles import TEXT_FIELDS
 from core.records import Person
 
 Mode = Literal["auto", "replace", "add"]

@@ -10,9 +10,8 @@ from enum import IntEnum
 
 from core.readers import names
 from core.readers.batch import Batch, is_given, local_id
-from core.records import Author, Entity, Person
-
-TEXT_FIELDS = ("name", "affiliation", "title", "bio", "email", "orcid", "slack_id", "group")
+from core.readers.profiles import overlay
+from core.records import Author, Person
 
 
 class Trust(IntEnum):
@@ -84,18 +83,6 @@ def records_of(batch: Batch, origin: str = "") -> dict[str, Record]:
 
 def _card(person: Person) -> Person:
     return replace(person, id="", email=person.email.lower(), attending=False, key=0)
-
-
-def overlay(cards: Sequence[Person]) -> Person:
-    """Each field from the first card that fills it, and the profile items of all."""
-    if len(cards) == 1:
-        return cards[0]
-    texts = {field: next(filter(None, (getattr(card, field) for card in cards)), "") for field in TEXT_FIELDS}
-    entities: list[Entity] = []
-    for card in cards:
-        held = {(entity.kind, entity.text.casefold()) for entity in entities}
-        entities += [entity for entity in card.entities if (entity.kind, entity.text.casefold()) not in held]
-    return Person(id="", entities=tuple(entities), **texts)  # type: ignore[arg-type]
 
 
 def card_of(records: Sequence[Record], identifier: str) -> Person:

@@ -39,5 +39,6 @@ class Batch:
     cancelled: tuple[str, ...] = ()  # ids of those who, it says, do not
     left_out: tuple[tuple[str, int], ...] = ()  # rows or entries, counted by reason
     columns: tuple[Column, ...] = ()
+    confidential: bool = False  # it holds submissions, left out until the organizer says all were accepted
     contacts: tuple[Contact, ...] = ()
     private: bool = False  # one user's own data, which never enters a community

@@ -22,12 +22,18 @@ def tidy(name: str) -> str:
     return _COURTESY.sub("", bare) or name
 
 
+def given_first(name: str) -> str:
+    """ "Quillon, Ada" gives "Ada Quillon"."""
+    family, comma, given = name.partition(",")
+    if not comma or "," in given or _SUFFIXES.issuperset(name_words(given)):
+        return name
+    return f"{given.strip()} {family.strip()}"
+
+
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
     """The words that identify someone, given name first."""
-    bare = tidy(name)
-    family, comma, given = bare.partition(",")
-    found = name_words(f"{given} {family}" if comma else bare)
+    found = name_words(given_first(tidy(name)))
     while len(found) > 2 and found[0] in _TITLES:
         del found[0]
     return tuple(sorted(found, key=_SUFFIXES.__contains__)) or (name,)

@@ -8,10 +8,11 @@ from sqlalchemy import ColumnElement, Table, bindparam, delete, insert, select, 
 
 from core.errors import KithError
 from core.importing.matching import Matcher, Someone
-from core.importing.records import TEXT_FIELDS, Record, Trust, card_of, id_of, overlay, records_of
+from core.importing.records import Record, Trust, card_of, id_of, records_of
 from core.importing.report import Report
 from core.readers import names
 from core.readers.batch import Batch, is_given
+from core.readers.profiles import TEXT_FIELDS, overlay
 from core.records import Community, Person
 from core.store import erasures
 from core.store.db import Transaction
