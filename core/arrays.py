@@ -23,6 +23,14 @@ def spread(matrix: sparse.csr_array, rows: Rows, weights: Vector) -> Vector:
     return total
 
 
+def summed(matrix: sparse.csr_array, rows: Rows, weights: Vector) -> tuple[Rows, Vector]:
+    """As `spread`, for a very wide matrix: only the columns that those rows use, and their sums."""
+    starts, sizes = matrix.indptr[rows], matrix.indptr[rows + 1] - matrix.indptr[rows]
+    places = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+    columns, which = np.unique(matrix.indices[places], return_inverse=True)
+    return columns, np.bincount(which, matrix.data[places] * np.repeat(weights, sizes)).astype(matrix.dtype)
+
+
 def fitted(vector: NDArray[Any], size: int) -> NDArray[Any]:
     """Cut, or padded with zeros: an index may hold more people than its corpus."""
     return (

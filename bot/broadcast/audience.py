@@ -62,7 +62,7 @@ class Audience:
 def terms_for(
     index: Index,
     count: int | None,
-    groups: Sequence[str] = (),
+    groups: Sequence[str] | None,
     cap: int | None = None,
     colleagues: bool = False,
 ) -> Terms:

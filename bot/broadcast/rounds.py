@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from time import monotonic
 
 from bot.broadcast.audience import gather
-from bot.turn import Services
+from bot.turn import Services, Turn
 from config.settings import Settings
 from core.errors import KithError
 from core.logs import log_fault
@@ -33,18 +33,16 @@ class _Overtaken(Exception):
     """The draft was cancelled, or another process has taken over its planning."""
 
 
-def draft(
-    store: Transaction,
-    community: int,
-    actor: int | None,
-    now: datetime,
-    terms: Terms,
-    send_at: datetime | None,
-) -> Round:
-    """A community has one draft at a time, so that two plans cannot hold the same pair."""
+def draft(turn: Turn, actor: int | None, terms: Terms, start: datetime) -> Round:
+    """A community has one draft at a time, so that two plans cannot hold the same pair.
+
+    Here and below, `actor` is the organizer's account, or None for the host.
+    """
+    store, community, now = turn.store, turn.here.key, turn.now
     for earlier in broadcasts.of_community(store, community, lock=True):
         if earlier.stage in DRAFTS:
-            cancel(store, earlier, actor, now)
+            cancel(turn, actor, earlier)
+    send_at = start if start > now else None
     plan = broadcasts.add(store, terms, community=community, organizer=actor, asked_at=now, send_at=send_at)
     audit.record(
         store, community, now, actor, "drafted a broadcast", detail=f"no. {plan.key}, {terms.count} each"
@@ -134,8 +132,9 @@ def duration(inboxes: list[Inbox], settings: Settings) -> timedelta:
     return timedelta(minutes=max(counts[platform] / rate for platform, rate in rates.items()))
 
 
-def confirm(store: Transaction, settings: Settings, plan: Round, actor: int | None, now: datetime) -> Round:
+def confirm(turn: Turn, actor: int | None, plan: Round) -> Round:
     """Queue the plan that was previewed. The caller holds the row's lock."""
+    store, now = turn.store, turn.now
     if plan.stage is not Stage.PREVIEWED:
         raise KithError(
             {
@@ -154,7 +153,7 @@ def confirm(store: Transaction, settings: Settings, plan: Round, actor: int | No
     if not inboxes:
         raise KithError(f"Broadcast {plan.key} pairs nobody, so there is nothing to send.")
     send_at = max(plan.send_at or now, now)
-    expires_at = send_at + duration(inboxes, settings) + USEFUL_FOR
+    expires_at = send_at + duration(inboxes, turn.services.settings) + USEFUL_FOR
     outbox.post_many(store, (Letter(SUGGESTIONS, i.account, plan.key, expires_at) for i in inboxes), send_at)
     changes = {"stage": Stage.SCHEDULED, "send_at": send_at, "expires_at": expires_at}
     broadcasts.change(store, plan.key, organizer=actor or plan.organizer, **changes)
@@ -163,7 +162,8 @@ def confirm(store: Transaction, settings: Settings, plan: Round, actor: int | No
     return replace(plan, stage=Stage.SCHEDULED, send_at=send_at, expires_at=expires_at)
 
 
-def cancel(store: Transaction, plan: Round, actor: int | None, now: datetime) -> Round:
+def cancel(turn: Turn, actor: int | None, plan: Round) -> Round:
+    store = turn.store
     if plan.stage not in (*DRAFTS, Stage.SCHEDULED):
         ended = "has already been sent" if plan.stage is Stage.DONE else "was already stopped"
         raise KithError(f"Broadcast {plan.key} {ended}.")
@@ -171,7 +171,7 @@ def cancel(store: Transaction, plan: Round, actor: int | None, now: datetime) ->
     if plan.stage in DRAFTS:
         broadcasts.drop_plan(store, plan.key)
     broadcasts.change(store, plan.key, stage=Stage.CANCELLED)
-    audit.record(store, plan.community, now, actor, "cancelled a broadcast", detail=f"no. {plan.key}")
+    audit.record(store, plan.community, turn.now, actor, "cancelled a broadcast", detail=f"no. {plan.key}")
     return replace(plan, stage=Stage.CANCELLED)
 
 

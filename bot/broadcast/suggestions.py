@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from bot.broadcast.audience import obstacle
 from bot.commands import Introduce, Mark, Mute, Why
@@ -19,24 +18,15 @@ from core.store import broadcasts
 from core.store.broadcasts import Round
 
 
-class Entry(NamedTuple):
-    person: Person
-    reason: str
-    opener: str
-    speaking: str
-
-
 def public(query: Query) -> Query:
     """Only what every member may see, for words that anyone but the recipient will read."""
     return replace(query, bookmarks=frozenset(), connections=frozenset())
 
 
-def entries(turn: Turn, ranking: Ranking, others: Sequence[Person]) -> list[Entry]:
-    found = []
+def reasons(turn: Turn, ranking: Ranking, others: Sequence[Person]) -> list[str]:
+    found: list[str] = []
     for other in others:
-        evidence = Evidence(ranking.asker, other)
-        why, opener = reason(turn, ranking, evidence), opening_line(turn, evidence)
-        found.append(Entry(other, why, opener, speaking(turn, other.key) or ""))
+        found.append(reason(turn, ranking, Evidence(ranking.asker, other), found))
     return found
 
 
@@ -54,11 +44,11 @@ def partners_now(turn: Turn, plan: Round, person: int) -> list[Person]:
     return [present[key] for key in keys if key in present] if person in present else []
 
 
-def cards(found: Sequence[Entry]) -> Iterator[Part]:
-    for place, entry in enumerate(found, 1):
-        person = entry.person
-        yield Card(person.name, place, clipped(person.affiliation or person.title, 48), detail=entry.reason)
-        yield Text("\n".join(filter(None, [entry.speaking, f"To open with: {entry.opener}"])), "note")
+def cards(turn: Turn, ranking: Ranking, others: Sequence[Person]) -> Iterator[Part]:
+    for place, (other, why) in enumerate(zip(others, reasons(turn, ranking, others), strict=True), 1):
+        opener = f"To open with: {opening_line(turn, Evidence(ranking.asker, other))}"
+        yield Card(other.name, place, clipped(other.affiliation or other.title, 48), detail=why)
+        yield Text("\n".join(filter(None, [speaking(turn, other.key), opener])), "note")
 
 
 def message(turn: Turn, plan: Round) -> Reply | None:
@@ -93,7 +83,7 @@ def message(turn: Turn, plan: Round) -> Reply | None:
     )
     return say(
         f"{counted(len(others), 'person', 'people')} to meet{place}. You are on their list too:",
-        *cards(entries(turn, ranking, others)),
+        *cards(turn, ranking, others),
         note("" if turn.account.greeted else hello),
         buttons=[*buttons, turn.button("Mute", Mute())],
         items=[item(scored[other.key], other.id) for other in others],

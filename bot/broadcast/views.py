@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from math import ceil
+from zoneinfo import ZoneInfo
 
 from bot.broadcast import rounds
 from bot.broadcast.audience import REASONS
-from bot.broadcast.suggestions import cards, entries, partners_now, public
+from bot.broadcast.suggestions import cards, partners_now, public
 from bot.conversation import Conversation, Recent
 from bot.messages import File, Part, Picture, Reply, Text
 from bot.replies import say
@@ -44,7 +46,7 @@ def host_turn(services: Services, store: Transaction, now: datetime, community: 
     return Turn(services, store, now, host, Conversation(), Recent(), community=community)
 
 
-def preview(turn: Turn, plan: Round) -> Reply:
+def _preview(turn: Turn, plan: Round) -> Reply:
     summary, inboxes = plan.summary, rounds.recipients(turn.store, plan)
     if not inboxes:
         advice = (
@@ -118,7 +120,7 @@ def samples(turn: Turn, plan: Round, count: int) -> Iterator[Part]:
             count -= 1
             ranking = rank(turn.index, public(card_query(turn.index, person, turn.unseen())))
             yield Text(f"Sample: the message to {person.name}", "heading")
-            yield from cards(entries(turn, ranking, others))
+            yield from cards(turn, ranking, others)
 
 
 def exposure(terms: Terms, summary: Summary) -> Picture:
@@ -135,15 +137,18 @@ def exposure(terms: Terms, summary: Summary) -> Picture:
 
 
 def status(turn: Turn, plan: Round) -> Reply:
+    """A draft is shown whole, so that it is never confirmed unseen."""
+    if plan.stage is Stage.PREVIEWED:
+        return _preview(turn, plan)
     counts = rounds.outcome(turn.store, plan, turn.now)
     messages = counted(counts.total(), "message")
     start = spoken(plan.send_at, turn.here.timezone) if plan.send_at else ""
     if plan.stage is Stage.SCHEDULED and plan.send_at and plan.send_at > turn.now:
         return say(f"Broadcast {plan.key} is scheduled for {start}: {messages}.")
+    going = "is going out" if counts[State.WAITING] else "has gone out"
     lead = {
         Stage.PLANNING: "is being planned; the preview follows",
-        Stage.PREVIEWED: "is a draft, which waits to be confirmed",
-        Stage.SCHEDULED: f"is going out: {messages} from {start}",
+        Stage.SCHEDULED: f"{going}: {messages} from {start}",
         Stage.DONE: f"has gone out: {messages} from {start}",
         Stage.CANCELLED: "is cancelled",
         Stage.FAILED: "could not be planned, and nothing was sent. The host's log has the cause",
@@ -157,6 +162,23 @@ def status(turn: Turn, plan: Round) -> Reply:
         "\n".join(f"{counts[state]:,} {words}" for state, words in FATES.items() if counts[state]),
         *_named(turn, missed, "not-delivered.txt"),
     )
+
+
+def record(turn: Turn, plan: Round) -> dict[str, object]:
+    """For scripts."""
+    counts = rounds.outcome(turn.store, plan, turn.now)
+    return {
+        "broadcast": plan.key,
+        "stage": plan.stage,
+        **asdict(plan.terms),
+        "send_at": plan.send_at and plan.send_at.astimezone(ZoneInfo(turn.here.timezone)).isoformat(),
+        "people": sum(plan.summary.planned[1:]),
+        "not_placed": {
+            reason: [person.id for key in keys if (person := turn.person(key))]
+            for reason, keys in plan.summary.unplaced.items()
+        },
+        "messages": {state: counts[state] for state in FATES},
+    }
 
 
 def totals(turn: Turn) -> dict[str, int]:

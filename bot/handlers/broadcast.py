@@ -27,15 +27,14 @@ def request(turn: Turn, command: Broadcast) -> Reply:
     terms = audience.terms_for(turn.index, command.count, command.groups)
     when = moment(command.when, turn.now, zone) if command.when else turn.now
     earlier = broadcasts.of_community(turn.store, turn.here.key)
-    send_at = when if when > turn.now else None
-    plan = rounds.draft(turn.store, turn.here.key, turn.account.key, turn.now, terms, send_at)
+    plan = rounds.draft(turn, turn.account.key, terms, when)
     notes = [f"It replaces draft {old.key}." for old in earlier if old.stage in DRAFTS]
     notes += [f"Broadcast {old.key} still stands." for old in earlier if old.stage is Stage.SCHEDULED]
-    if send_at and zone == "UTC":
+    if plan.send_at and zone == "UTC":
         notes.append("I read the time as UTC, as the host has not set the venue's time zone.")
     return say(
         f"I'm planning broadcast {plan.key}, with {counted(terms.count, 'suggestion')} each"
-        f"{f', for {spoken(when, zone)}' if send_at else ''}. The preview follows in a moment.",
+        f"{f', for {spoken(when, zone)}' if plan.send_at else ''}. The preview follows in a moment.",
         note(" ".join(notes)),
     )
 
@@ -59,10 +58,10 @@ def decide(turn: Turn, command: Decide) -> Reply:
     if command.intent == "broadcast_test":
         return _test(turn, plan)
     if command.intent == "broadcast_cancel":
-        return views.status(turn, rounds.cancel(turn.store, plan, turn.account.key, turn.now))
+        return views.status(turn, rounds.cancel(turn, turn.account.key, plan))
     if command.key is None and plan.stage is Stage.PREVIEWED and plan.organizer != turn.account.key:
-        return prefaced(_preview(turn, plan), "Someone else drafted this, so look at it first.")
-    plan = rounds.confirm(turn.store, turn.services.settings, plan, turn.account.key, turn.now)
+        return prefaced(_status(turn, [plan]), "Someone else drafted this, so look at it first.")
+    plan = rounds.confirm(turn, turn.account.key, plan)
     return extended(prefaced(_status(turn, [plan]), "Confirmed."), note("I'll report when it has gone out."))
 
 
@@ -78,7 +77,7 @@ def compose(
     elif not turn.is_organizer:
         reply = None
     elif letter.kind == PREVIEW:
-        reply = _preview(turn, plan) if plan.stage is Stage.PREVIEWED else None
+        reply = _status(turn, [plan]) if plan.stage is Stage.PREVIEWED else None
     else:
         reply = views.status(turn, plan)
     return (turn, reply) if reply else None
@@ -87,7 +86,7 @@ def compose(
 def _buttons(turn: Turn, plan: Round, suffix: str = "") -> list[Button]:
     test, cancel = Decide("broadcast_test", key=plan.key), Decide("broadcast_cancel", key=plan.key)
     options = {}
-    if plan.stage is Stage.PREVIEWED and any(plan.summary.planned[1:]):
+    if plan.can_be_confirmed:
         options = {"Send me a test": test, "Confirm broadcast": Decide("broadcast_confirm", key=plan.key)}
     elif plan.stage is Stage.SCHEDULED:
         options = {"Broadcast status": Decide("broadcast_status", key=plan.key)}
@@ -96,16 +95,11 @@ def _buttons(turn: Turn, plan: Round, suffix: str = "") -> list[Button]:
     return [turn.button(label + suffix, command) for label, command in options.items()]
 
 
-def _preview(turn: Turn, plan: Round) -> Reply:
-    return extended(views.preview(turn, plan), buttons=_buttons(turn, plan))
-
-
 def _status(turn: Turn, plans: list[Round]) -> Reply:
-    """A draft is shown whole, as its button to confirm must never stand without the preview."""
     parts: list[Part] = []
     buttons = []
     for plan in plans:
-        parts += (views.preview if plan.stage is Stage.PREVIEWED else views.status)(turn, plan).parts
+        parts += views.status(turn, plan).parts
         buttons += _buttons(turn, plan, f" {plan.key}" * (len(plans) > 1))
     return say(*parts, buttons=buttons)
 
@@ -114,7 +108,7 @@ def _test(turn: Turn, plan: Round) -> Reply:
     if plan.stage not in (Stage.PREVIEWED, Stage.SCHEDULED):
         return _status(turn, [plan])
     seen = plan.organizer == turn.account.key
-    onward = [replace(button, row=0) for button in _buttons(turn, plan)[1:] if seen]
+    onward = _buttons(turn, plan)[1:] if seen else []
     if own := suggestions.message(turn, plan):
         reply = prefaced(own, note("A test, to you alone. This is your own message:"))
         return replace(reply, buttons=(*reply.buttons, *onward))
@@ -123,4 +117,4 @@ def _test(turn: Turn, plan: Round) -> Reply:
             "A test, to you alone. You are not in this plan, so here is someone else's, without its buttons."
         )
         return say(note(lead), *sample, buttons=onward)
-    return _preview(turn, plan)
+    return _status(turn, [plan])

@@ -68,6 +68,10 @@ class Round:
     expires_at: datetime | None
     attempts: int
 
+    @property
+    def can_be_confirmed(self) -> bool:
+        return self.stage is Stage.PREVIEWED and any(self.summary.planned[1:])
+
 
 class Inbox(NamedTuple):
     """An account that is linked to a person."""

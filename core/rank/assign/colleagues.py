@@ -50,14 +50,12 @@ def _names(affiliation: str) -> tuple[frozenset[str], frozenset[str]]:
     # A known name is not split: the University of California, Davis is not the one at Berkeley.
     parts = [] if known(Kind.COMPANY, affiliation) else map(str.strip, _UNITS.split(affiliation))
     units = [unit for unit in parts if unit and not is_placeholder(unit)]
-    sure = [affiliation, *filter(_is_employer, units)]
+    sure = [affiliation, *(unit for unit in units if known(Kind.COMPANY, unit) or has_legal_form(unit))]
+    sure += filter(_SCHOOL.search, units[1:])  # what follows a first one may be its campus
     parents = [_DIVISION.sub("", unit) for unit in (affiliation, *units)]
-    sure += [parent for parent in parents if known(Kind.COMPANY, parent)]
+    brands = [unit.split()[0] for unit in (affiliation, *units) if not _SCHOOL.search(unit)]
+    sure += [name for name in parents + brands if known(Kind.COMPANY, name)]
     employers, others = (
         frozenset(resolve(Kind.COMPANY, name).key for name in names) for names in (sure, units + parents)
     )
     return employers, employers | others
-
-
-def _is_employer(unit: str) -> bool:
-    return bool(known(Kind.COMPANY, unit) or has_legal_form(unit) or _SCHOOL.search(unit))

@@ -1,6 +1,6 @@
 """From each person's own ranking to one plan for the room."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +8,10 @@ from scipy import sparse
 
 from core.arrays import Mask, Rows, Vector, cells, strongest
 from core.index import Index
-from core.query import SIGNALS, Query, Subject, Suggestion
+from core.query import Query, Suggestion
 from core.rank.assign.colleagues import Colleagues
 from core.rank.assign.matching import Demand, match
-from core.rank.people.room import room_parts
+from core.rank.people.room import Room, suggestion
 from core.records import Person
 
 WISHES = 400  # kept of each person's ranking
@@ -82,9 +82,15 @@ def make_plan(
         return Plan({}, {}, (), ())
     size, limits = len(seats), demand.limits(len(seats))
     shares, kept = demand.shares(size), min(WISHES, ALL_WISHES // size)
+    room = Room(index)
+    columns = np.searchsorted(room.rows, rules.rows)
+
+    def score(places: Iterable[int]) -> Iterator[Vector]:
+        return (parts.take(columns, axis=1) for parts in room.parts([seats[place].query for place in places]))
+
     shortlists: list[tuple[Rows, Vector]] = []
     gains, plain = [], np.zeros(size, np.int64)
-    for place, parts in enumerate(room_parts(index, [seat.query for seat in seats], rules.rows)):
+    for place, parts in enumerate(score(range(size))):
         allowed = rules.allowed(place)
         total = parts.sum(axis=0) * allowed
         best = strongest(total, kept)
@@ -105,7 +111,7 @@ def make_plan(
     loads = np.array([len(theirs) for theirs in partners])
     due = limits if demand.smaller is None else np.where(demand.smaller, 1, limits)
     return Plan(
-        _lists(index, seats, rules.rows, partners, shortlists),
+        _lists(seats, partners, shortlists, kept, score),
         {seats[p].person.key: int(rules.allowed(p).sum()) for p in np.flatnonzero(loads < due).tolist()},
         np.bincount(plain).tolist(),
         np.bincount(loads).tolist(),
@@ -113,29 +119,23 @@ def make_plan(
 
 
 def _lists(
-    index: Index,
     seats: Sequence[Seat],
-    rows: Rows,
     partners: Sequence[Sequence[int]],
     shortlists: Sequence[tuple[Rows, Vector]],
+    kept: int,
+    score: Callable[[Iterable[int]], Iterator[Vector]],
 ) -> dict[int, tuple[Suggestion, ...]]:
     """Someone with a partner from beyond their shortlist is scored again, unless the rest score nothing."""
     found, again = [], []
     for place, (best, parts) in enumerate(shortlists):
         chosen = best[:, None] == np.array(partners[place], np.int32)
         found.append(parts @ chosen)
-        if chosen.sum() < len(partners[place]) and len(best) == min(WISHES, ALL_WISHES // len(seats)):
+        if chosen.sum() < len(partners[place]) and len(best) == kept:
             again.append(place)
-    for place, parts in zip(again, room_parts(index, [seats[p].query for p in again], rows), strict=True):
+    for place, parts in zip(again, score(again), strict=True):
         found[place] = parts[:, partners[place]]
-
-    def suggestion(other: int, parts: list[float]) -> Suggestion:
-        person = seats[other].person
-        return Suggestion(Subject("person", person.key), person.name, dict(zip(SIGNALS, parts, strict=True)))
-
-    return {
-        seat.person.key: tuple(
-            sorted(map(suggestion, theirs, parts.T.tolist()), key=lambda s: (-s.score, s.subject.key))
-        )
-        for seat, theirs, parts in zip(seats, partners, found, strict=True)
-    }
+    lists = {}
+    for seat, theirs, parts in zip(seats, partners, found, strict=True):
+        others = map(suggestion, (seats[other].person for other in theirs), parts.T.tolist())
+        lists[seat.person.key] = tuple(sorted(others, key=lambda other: (-other.score, other.subject.key)))
+    return lists

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Mask, Rows, Vector, cells, spread
+from core.arrays import Mask, Rows, Vector, cells, summed
 from core.corpus import PAPER, WORD_DECAY
 from core.entities.resolve import resolve
 from core.graph import ties_of
@@ -71,9 +71,8 @@ class Asker:
             weights[(corpus.work_keys[works] == key) & (corpus.work_kinds[works] == PAPER)] *= (
                 weight / NEUTRAL_WEIGHT
             ) ** 2
-        counts = spread(corpus.terms, works, weights)
-        columns = np.flatnonzero(counts > 0)
-        return columns, _unit(np.log1p(counts[columns]) * corpus.idf[columns])
+        columns, counts = summed(corpus.terms, works[weights > 0], weights[weights > 0])
+        return columns, _unit(np.log1p(counts) * corpus.idf[columns])
 
     @cached_property
     def item_weights(self) -> dict[Entity, float]:

@@ -48,35 +48,45 @@ class Ranking:
 def rank(index: Index, query: Query, model: Model = default.signals) -> Ranking:
     asker = Asker(index, query)
     topic = Topic(index, query.filters.topic) if query.filters.topic else None
-    candidates = _candidates(asker, topic)
+    candidates = candidates_for(asker, topic)
     scores = model(asker, candidates)
     if topic:
         depth = scaled(np.sqrt(topic.people) * candidates)
         scores["academic"] = scaled(TOPIC_SHARE * depth + (1 - TOPIC_SHARE) * scores["academic"])
 
-    sliders = query.steering.sliders
-    missing = tuple(signal for signal in SIGNALS if not scores[signal].any())
-    used = [signal for signal in SIGNALS if sliders[signal] and signal not in missing]
-    shares = {signal: sliders[signal] / sum(sliders[each] for each in used) for signal in used}
-    parts = {}
-    for signal, share in shares.items():
-        values = (1 - scores[signal]) * candidates if signal in query.steering.inverted else scores[signal]
-        parts[signal] = asker.weighed(share * values)
+    shares, missing, parts = mixed(asker, scores, candidates, slice(None))
     total = sum(parts.values(), np.zeros(len(candidates), np.float32))
     if topic or query.filters.affiliation:
         total[candidates & (total == 0)] = 1e-30  # passing the filter is reason enough to be listed
     return Ranking(asker, topic, shares, missing, parts, total)
 
 
+def mixed(
+    asker: Asker, scores: Mapping[Signal, Vector], candidates: Mask, rows: Rows | slice
+) -> tuple[dict[Signal, float], tuple[Signal, ...], dict[Signal, Vector]]:
+    """Each signal's share by the asker's sliders, the signals with no data, and the parts for these rows."""
+    steering = asker.query.steering
+    missing = tuple(signal for signal in SIGNALS if not scores[signal].any())
+    used = {signal: steering.sliders[signal] for signal in SIGNALS if signal not in missing}
+    shares = {signal: slider / sum(used.values()) for signal, slider in used.items() if slider}
+    parts = {}
+    for signal, share in shares.items():
+        values = (1 - scores[signal]) * candidates if signal in steering.inverted else scores[signal]
+        parts[signal] = share * values
+        if steering.person_weights:
+            parts[signal] *= asker.weighed(np.ones(len(asker.index.people), np.float32))[rows]
+    return shares, missing, parts
+
+
 def best_connected(index: Index, query: Query) -> Ranking:
     """For someone of whom nothing is known: the attendees who work with the most other attendees."""
     asker, ties = Asker(index, query), index.corpus.ties
     present = (index.attending & asker.nameable)[: ties.shape[0]]
-    reach = scaled(fitted(ties.sign() @ present, len(index.people)) * _candidates(asker, None))
+    reach = scaled(fitted(ties.sign() @ present, len(index.people)) * candidates_for(asker, None))
     return Ranking(asker, None, {"social": 1}, SIGNALS, {"social": reach}, reach)
 
 
-def _candidates(asker: Asker, topic: Topic | None) -> Mask:
+def candidates_for(asker: Asker, topic: Topic | None) -> Mask:
     index, query = asker.index, asker.query
     candidates = index.attending & asker.nameable & ~asker.circle
     candidates[index.rows_of(key for kind, key in query.dismissed if kind == "person")] = False

@@ -1,8 +1,10 @@
 """The default Academic, Social and Interest signals. Each gives every person a score from 0 to 1."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from core.arrays import Mask, Vector, cells, fitted, scaled, spread
+from core.arrays import Mask, Rows, Vector, cells, fitted, scaled, spread
 from core.bags import Bags
 from core.graph import step
 from core.query import Signal
@@ -12,58 +14,74 @@ STEP_WEIGHTS = (1.0, 1.5, 1.0)  # of walks that are two, three and four steps lo
 FAME_DISCOUNT = 0.2  # every walk drifts to the best connected, whom the asker would meet anyway
 
 
+class Reach(NamedTuple):
+    """The costly sums, for some rows of the index. `room.py` makes them for many askers at once."""
+
+    rows: Rows | slice
+    cosines: Vector  # of the asker's words with each person's
+    interest_cosines: Vector
+    arrivals: Vector  # of the walks from the asker's ties, by STEP_WEIGHTS
+
+
 def signals(asker: Asker, candidates: Mask) -> dict[Signal, Vector]:
+    index = asker.index
+    cosines, interest_cosines = (
+        fitted(spread(index.corpus.users, *words), len(index.people))
+        for words in (asker.words, asker.interest_words)
+    )
+    mass, arrivals = asker.ties, np.zeros_like(asker.ties)
+    for weight in STEP_WEIGHTS:
+        mass = step(index, mass, private=True)
+        arrivals += weight * mass
+    return signals_within(Reach(slice(None), cosines, interest_cosines, arrivals), asker, candidates)
+
+
+def signals_within(reach: Reach, asker: Asker, candidates: Mask) -> dict[Signal, Vector]:
     """Each is scaled to its best candidate, so that the sliders compare like with like."""
     return {
-        "academic": scaled(academic(asker) * candidates),
-        "social": scaled(social(asker) * candidates),
-        "interest": scaled(interest(asker, candidates)),
+        "academic": scaled(academic(reach) * candidates),
+        "social": scaled(social(reach, asker) * candidates),
+        "interest": scaled(interest(reach, asker, candidates)),
     }
 
 
-def academic(asker: Asker) -> Vector:
-    """The root of the cosine of TF-IDF vectors. Unlike the paper it keeps rare terms, and favours recent work."""
-    return np.sqrt(fitted(spread(asker.index.corpus.users, *asker.words), len(asker.index.people)))
+def academic(reach: Reach) -> Vector:
+    """The root of the cosine of TF-IDF vectors. Unlike the paper it keeps rare terms and favours new work."""
+    return np.sqrt(reach.cosines)
 
 
-def social(asker: Asker) -> Vector:
+def social(reach: Reach, asker: Asker) -> Vector:
     """The root of the chance that a short walk over recent, close ties ends at someone.
 
     It replaces the paper's path length and common neighbours. Here and in Academic, the root keeps one
     outstanding candidate from flattening all the others.
     """
-    mass, arrivals = asker.ties, np.zeros_like(asker.ties)
-    for weight in STEP_WEIGHTS:
-        mass = step(asker.index, mass, private=True)
-        arrivals += weight * mass
-    return np.sqrt(arrivals * asker.index.degrees**-FAME_DISCOUNT)
+    return np.sqrt(reach.arrivals * asker.index.degrees[reach.rows] ** -FAME_DISCOUNT)
 
 
-def interest(asker: Asker, candidates: Mask) -> Vector:
-    """The paper's count of things in common, plus the asker's interests against others' interests and work."""
-    index, size = asker.index, len(asker.index.people)
-    total = np.zeros(size, np.float32)
-    query = asker.query
+def interest(reach: Reach, asker: Asker, candidates: Mask) -> Vector:
+    """The paper's count of things in common, plus the asker's interests against others' cards and work."""
+    index, query = asker.index, asker.query
+    total = np.zeros(len(candidates), np.float32)
     if query.bookmarks or query.connections or query.followed:
         common = in_common(asker)
+        # Most communities have co-authors but no connections.
         for row in index.rows_of(query.followed).tolist():
-            common[cells(index.corpus.ties, row)[0]] += (
-                1  # most communities have co-authors but no connections
-            )
-        total += scaled(common * candidates)
+            common[cells(index.corpus.ties, row)[0]] += 1
+        total += scaled(common[reach.rows] * candidates)
     if asker.interests:
         known = index.interests.columns
         terms = [term for term in asker.interests if term in known]
         columns = np.array([known[term] for term in terms], np.intp)
         weights = np.array([asker.interests[term] for term in terms]) * index.interest_idf[columns] ** 2
-        stated = spread(index.interests.holders, columns, weights) / np.maximum(index.interest_lengths, 1e-9)
-        total += scaled(stated * candidates)
-        total += scaled(fitted(spread(index.corpus.users, *asker.interest_words), size) * candidates)
+        stated = spread(index.interests.holders, columns, weights)[reach.rows]
+        total += scaled(stated / np.maximum(index.interest_lengths[reach.rows], 1e-9) * candidates)
+        total += scaled(reach.interest_cosines * candidates)
     return total
 
 
 def in_common(asker: Asker) -> Vector:
-    """RelExplorer's Interest: bookmarks in common + connections in common. A follow counts as a connection."""
+    """RelExplorer's Interest: bookmarks in common + connections in common. A follow is a connection."""
     index, query = asker.index, asker.query
     linked = index.rows_of(query.connections | query.followed).tolist()
     return _shared(index.bookmarks, sorted(query.bookmarks)) + _shared(index.connections, linked)
