@@ -9,9 +9,10 @@ from typing import Literal, NamedTuple
 from adapters.delivery import Fault
 from adapters.slack import api as slack_api
 from adapters.telegram import api as telegram_api
+from bot.admission import open_to
 from config.settings import Settings
 from core.errors import KithError
-from core.records import Community
+from core.records import Address, Community
 from core.store import communities
 from core.store.db import Database
 
@@ -81,11 +82,10 @@ async def _slack(settings: Settings, stored: Sequence[Community]) -> list[Findin
         findings.append(Finding("slack scopes", "fault", workspace.scope_advice))
     else:
         findings.append(Finding("slack scopes", "ok", "none is missing"))
-    bound = {community.slack_team for community in stored}
-    if stored and workspace.team not in bound and (len(stored) > 1 or bound != {""}):
+    if stored and not open_to(Address("slack", workspace.team, ""), list(stored)):
         advice = (
             "No community is bound to this workspace, so its members belong to none. "
-            f"Run `kith community set --community NAME --slack-team {workspace.team}`."
+            f"Run `kith community --community NAME --slack-team {workspace.team}`."
         )
         findings.append(Finding("slack members", "fault", advice))
     return findings

@@ -6,7 +6,7 @@ Only one letter is on its way at a time, so a kill between sending and marking r
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
@@ -38,18 +38,29 @@ class Courier:
         self._stopping = asyncio.Event()
 
     async def run(self) -> None:
-        while not self._stopping.is_set():
-            try:
-                waits = [await self._serve(sender) for sender in self._senders]
-            except Exception:  # the database may be away; a claimed letter is due again after its lease
-                log.exception("the outbox could not be read or written")
-                waits = [10 * POLL]
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._stopping.wait(), min(waits))
+        """Deliver until stopped. The engine's slow jobs, such as planning a broadcast, run alongside."""
+        await asyncio.gather(self._keep(self._deliver_round), self._keep(self._work_round))
 
     def stop(self) -> None:
         """Let `run` end once the letter in hand is marked."""
         self._stopping.set()
+
+    async def _keep(self, round_: Callable[[], Awaitable[float]]) -> None:
+        """Repeat a round, each time after the seconds that it asks for."""
+        while not self._stopping.is_set():
+            try:
+                wait = await round_()
+            except Exception:  # the database may be away; a claimed letter is due again after its lease
+                log.exception("a round of the courier failed")
+                wait = 10 * POLL
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopping.wait(), wait)
+
+    async def _work_round(self) -> float:
+        return 0 if await asyncio.to_thread(self._gateway.engine.work) else POLL
+
+    async def _deliver_round(self) -> float:
+        return min([await self._serve(sender) for sender in self._senders])
 
     async def _serve(self, sender: Sender) -> float:
         """Deliver one letter if it is time, and give the seconds until this sender needs another look."""
@@ -83,6 +94,7 @@ class Courier:
 
     async def _attempt(self, sender: Sender, held: Claim) -> tuple[State, float]:
         """How the attempt ended, and the seconds for which the route should then rest."""
+        started = _now()
         try:
             reply = await asyncio.to_thread(self._gateway.engine.compose, held.letter)
             if reply is None:
@@ -92,19 +104,19 @@ class Courier:
         except RetryLater as fault:
             return State.WAITING, fault.seconds
         except Undeliverable:
-            return State.UNDELIVERABLE, sender.letter_gap(None)
+            return State.UNDELIVERABLE, 0
         except (Unconfirmed, TimeoutError):
             # In an outage every letter would end this way, so each one in a row doubles the rest.
             self._doubts[sender.route] += 1
             return State.UNCONFIRMED, min(2 ** self._doubts[sender.route] / 4, LONGEST_REST)
         except Fault as fault:
             log.warning("letter %d: %r", held.key, fault)
-            return State.FAILED, sender.letter_gap(None)
+            return State.FAILED, 0
         except Exception:
             log.exception("letter %d failed", held.key)
             return State.FAILED, 0
         self._doubts[sender.route] = 0
-        return State.SENT, sender.letter_gap(reply)
+        return State.SENT, sender.letter_gap(reply) - (_now() - started).total_seconds()
 
     def _next_turn(self, route: Route) -> datetime | None:
         with self._database.read() as store:

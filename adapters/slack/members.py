@@ -47,15 +47,16 @@ class Members:
             await asyncio.sleep(REFRESH_SECONDS)
 
     async def _enrol_all(self, enrol: Callable[[Sequence[Identity]], int]) -> int:
-        linked, cursor = 0, None
+        members: list[Identity] = []
+        cursor = None
         while True:
             users, cursor = await patiently(partial(self._page, cursor), CHAT_PATIENCE, harmless=True)
-            # A page at a time, so that no turn waits long for the database.
-            linked += await asyncio.to_thread(
-                enrol, [member for user in users if (member := self._learn(user))]
-            )
+            members += filter(None, map(self._learn, users))
             if not cursor:
-                return linked
+                break
+        # A page at a time, so that a shutdown does not wait for them all.
+        pages = (members[start : start + PAGE] for start in range(0, len(members), PAGE))
+        return sum([await asyncio.to_thread(enrol, page) for page in pages])
 
     async def _page(self, cursor: str | None) -> tuple[list[dict[str, Any]], str | None]:
         with faults():

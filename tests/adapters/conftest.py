@@ -1,10 +1,8 @@
-import os
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
 
 from adapters import courier
-from core.store.db import Database
 from tests.standins.hosting import hosted, settings_for
 from tests.standins.parrot import Parrot
 from tests.standins.slack import Slack
@@ -12,10 +10,7 @@ from tests.standins.telegram import Telegram
 
 
 @pytest.fixture
-def slack(monkeypatch):
-    for name in os.environ:
-        if name.upper().endswith("_PROXY"):  # Slack's client would use it even for loopback
-            monkeypatch.delenv(name)
+def slack():
     with Slack() as server:
         yield server
     assert (server.breaches, server.pings) == ([], [])
@@ -39,20 +34,15 @@ def parrot():
 
 
 @pytest.fixture
-def served_database(tmp_path):
-    with closing(Database(settings_for(tmp_path).database_url)) as database:
-        yield database
-
-
-@pytest.fixture
-def serve(tmp_path, served_database, slack, telegram, monkeypatch):
-    """`serve(engine, *standins, **settings)` runs Kith until the test ends or the result is closed."""
+def serve(kith, slack, telegram, monkeypatch):
+    """`serve(engine, *standins, **settings)` runs Kith until the test ends or `serve.stop()`."""
     monkeypatch.setattr(courier, "POLL", 0.02)
     with ExitStack() as running:
 
         def start(engine, *standins, **changes):
-            settings = settings_for(tmp_path, *standins, **changes)
-            running.enter_context(hosted(settings, served_database, engine, *standins))
-            return running
+            settings = settings_for(kith.folder, *standins, **changes)
+            running.enter_context(hosted(settings, kith.database, engine, *standins))
+
+        start.stop = running.close
 
         yield start

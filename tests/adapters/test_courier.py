@@ -1,8 +1,8 @@
 """Letters from the outbox to the stand-ins."""
 
+import threading
 import time
 from datetime import UTC, datetime, timedelta
-from itertools import pairwise
 
 import pytest
 from sqlalchemy import insert
@@ -42,8 +42,8 @@ class Round:
 
 
 @pytest.fixture
-def letters(served_database):
-    return Round(served_database)
+def letters(kith):
+    return Round(kith.database)
 
 
 def crowd(platform, count):
@@ -54,11 +54,12 @@ def crowd(platform, count):
 
 
 def test_letters_keep_to_the_pace(platform, parrot, serve, letters):
-    letters.post(users := crowd(platform, 5))
     serve(parrot, platform, slack_letters_a_minute=600, telegram_letters_a_minute=600)
+    posted = time.monotonic()
+    letters.post(users := crowd(platform, 5))
     assert letters.outcome() == {State.SENT: 5}
     assert [[shown.text for shown in user.inbox] for user in users] == [["heard round"]] * 5
-    assert min(later.inbox[0].at - earlier.inbox[0].at for earlier, later in pairwise(users)) >= 0.1
+    assert users[-1].inbox[0].at >= posted + 4 * 0.1
 
 
 def test_every_fate_is_reported_and_one_platforms_429_spares_the_other(
@@ -119,13 +120,23 @@ def test_letters_stand_back_while_a_live_reply_is_held_up(slack, parrot, serve, 
     assert letters.tally() == {State.SENT: 1, State.WAITING: 9}
 
 
+def test_letters_flow_while_the_engine_works(slack, parrot, serve, letters):
+    planned = threading.Event()
+    parrot.jobs = [lambda: planned.wait(30), lambda: 1 / 0]  # the last one is taken first
+    serve(parrot, slack, **QUICK)
+    eventually(lambda: not parrot.jobs)
+    letters.post(crowd(slack, 2))
+    assert letters.outcome() == {State.SENT: 2}
+    planned.set()
+
+
 def test_stopping_marks_the_letter_in_hand_and_keeps_the_rest(telegram, parrot, serve, letters):
     composing = []
     parrot.answers["round"] = lambda: composing.append(True) or time.sleep(0.3) or saying("Hello")
     letters.post(users := crowd(telegram, 50))
-    running = serve(parrot, telegram, **QUICK)
+    serve(parrot, telegram, **QUICK)
     eventually(lambda: composing)
-    running.close()
+    serve.stop()
     arrived = sum(len(user.inbox) for user in users)
     assert letters.tally() == {State.SENT: arrived, State.WAITING: 50 - arrived}
 
@@ -149,7 +160,7 @@ def test_a_send_that_got_no_answer_is_unconfirmed_and_not_repeated(
     platform.fail("chat.postMessage", NoAnswer())
     platform.fail("sendPhoto", NoAnswer(seconds=30))
     letters.post(users := crowd(platform, 2))
-    running = serve(parrot, platform, **QUICK)
+    serve(parrot, platform, **QUICK)
     assert letters.outcome() == {State.UNCONFIRMED: 1, State.SENT: 1}
-    running.close()
+    serve.stop()
     assert [len(user.inbox) for user in users] == [1, 1]

@@ -165,12 +165,12 @@ def test_an_oversized_file_is_refused_unread_whatever_it_claims(platform, parrot
 
 
 def test_a_flood_gets_one_refusal_and_spares_others(platform, parrot, serve):
-    running = serve(parrot, platform, max_messages_a_minute=3)
+    serve(parrot, platform, max_messages_a_minute=3)
     ann = platform.join("Ann")
     for number in range(20):
         ann.say(str(number))
     assert platform.join("Bo").ask("hello").text == "heard hello"
-    running.close()
+    serve.stop()
     assert [shown.text for shown in ann.inbox[:3]] == ["heard 0", "heard 1", "heard 2"]
     assert ["3 messages a minute" in shown.text for shown in ann.inbox[3:]] == [True]
 
@@ -204,10 +204,10 @@ def test_the_allowance_returns_after_a_minute_and_a_stuck_lane_stays_bounded(tmp
 
 
 def test_stopping_answers_what_was_taken(platform, parrot, serve):
-    running = serve(parrot, platform)
+    serve(parrot, platform)
     parrot.answers["slow"] = lambda: time.sleep(0.2) or replace(LIST, buttons=())
     ann = platform.join("Ann")
     ann.say("slow")
     eventually(lambda: parrot.heard)
-    running.close()
+    serve.stop()
     assert "Noor Haddad" in ann.inbox[0].text and ann.pictures()

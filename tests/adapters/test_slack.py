@@ -175,10 +175,11 @@ def test_a_closed_socket_is_replaced_even_if_the_first_try_fails(slack, parrot, 
 
 
 def test_an_unanswered_edit_does_not_send_the_picture_twice(slack, parrot, serve):
-    running, ann = serve(parrot, slack), slack.join("Ann")
+    serve(parrot, slack)
+    ann = slack.join("Ann")
     slack.fail("chat.update", NoAnswer(), times=math.inf)
     ann.ask("list")
-    running.close()
+    serve.stop()
     assert len(ann.pictures()) == 1
 
 

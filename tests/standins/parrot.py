@@ -20,7 +20,7 @@ def saying(text, **fields):
 
 class Parrot:
     def __init__(self):
-        self.heard, self.enrolled = [], []
+        self.heard, self.enrolled, self.jobs = [], [], []
         self.answers = {"list": LIST}  # by text or by a letter's kind: a reply, or a function that gives one
 
     def handle(self, incoming):
@@ -38,6 +38,9 @@ class Parrot:
     def enrol(self, identities):
         self.enrolled += identities
         return 0
+
+    def work(self):
+        return bool(self.jobs and self.jobs.pop()())
 
     def warm_up(self):
         pass
