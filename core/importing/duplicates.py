@@ -13,7 +13,7 @@ from core.text import name_words
 MAX_YEARS_APART = 2  # a preprint and its journal version
 
 
-def short_hash(text: str) -> str:
+def _short_hash(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:16]
 
 
@@ -23,7 +23,7 @@ class Library:
     def __init__(self, papers: Iterable[Paper]) -> None:
         self._by_title: dict[str, list[Paper]] = defaultdict(list)
         for paper in papers:
-            self._by_title[_title(paper)].append(paper)
+            self._by_title[title_key(paper.title)].append(paper)
 
     def settle(self, batch: Batch) -> Batch:
         proven = {person.id for person in batch.people if person.orcid}
@@ -34,9 +34,9 @@ class Library:
         return replace(batch, papers=tuple(papers), people=people)
 
     def _settle(self, paper: Paper, proven: set[str]) -> Paper:
-        title = _title(paper)
+        title = title_key(paper.title)
         shelf = self._by_title[title]
-        own_id = short_hash(f"{title}|{paper.year}|{sorted(_surnames(paper))}")
+        own_id = _short_hash(f"{title}|{paper.year}|{sorted(_surnames(paper))}")
         matches = (n for n, other in enumerate(shelf) if other.id == own_id or _same(paper, other))
         if (place := next(matches, None)) is None:
             shelf.append(replace(paper, id=own_id))
@@ -58,8 +58,8 @@ class Library:
         return replace(shelf[place], authors=further)
 
 
-def _title(paper: Paper) -> str:
-    return "".join(name_words(paper.title))
+def title_key(title: str) -> str:
+    return "".join(name_words(title))
 
 
 def _surnames(paper: Paper) -> set[str]:

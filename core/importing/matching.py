@@ -118,17 +118,12 @@ class Matcher:
                 a, b = old.card, new.card
                 if old.origin == new.origin and old in self.leaving and a.affiliation == b.affiliation:
                     continue  # the same row as yesterday, with a corrected address
-                if old.origin == new.origin and old not in self.leaving and _told_apart(old, new):
+                if old.origin == new.origin and old not in self.leaving:
                     return False
                 proofs = ((a.email, b.email), (a.orcid, b.orcid), (a.slack_id, b.slack_id))
                 if any(mine and theirs and mine != theirs for mine, theirs in proofs):
                     return False
         return True
-
-
-def _told_apart(first: Record, second: Record) -> bool:
-    """Two rows of a list are two people. In a bibliography, one author is often there with and without an id."""
-    return first.trust is not Trust.MENTION or _by_name_only(first) == _by_name_only(second)
 
 
 def _by_name_only(record: Record) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from core.importing.matching import Someone
+from core.importing.records import card_of
 from core.readers.batch import Column
 
 FEW = 5  # names in one sentence
@@ -58,7 +60,9 @@ class Report:
 
     def details(self, few: int = FEW) -> list[str]:
         used = [
-            header if header.casefold() == read_as else f"{header} (as {read_as.replace('_', ' ')})"
+            header
+            if header.casefold().replace(" ", "_") == read_as
+            else f"{header} (as {read_as.replace('_', ' ')})"
             for header, read_as in self.columns
             if read_as
         ]
@@ -90,6 +94,15 @@ class Report:
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def describe(someone: Someone) -> str:
+    """ "Wei Wang (KTH, 3 papers, id wei-wang.2)": enough to tell namesakes apart, without an address."""
+    card = card_of(someone.records, someone.id)
+    papers = len({paper for record in someone.records for paper in record.papers})
+    talks = len({talk for record in someone.records for talk in record.talks})
+    facts = [card.affiliation, papers and counted(papers, "paper"), talks and counted(talks, "talk")]
+    return f"{card.name} ({', '.join(str(fact) for fact in [*facts, f'id {someone.id}'] if fact)})"
 
 
 def _some(items: Sequence[str], few: int, separator: str = ", ") -> str:

@@ -37,7 +37,7 @@ def read(text: str) -> Batch:
             people |= {each.id: each for each in authors if each.affiliation or each.id not in people}
             papers.append(
                 Paper(
-                    local_id(),
+                    f"aminer-{index}" if (index := values.text(record.get("index"))) else local_id(),
                     title,
                     values.text(record.get("!"), values.PROSE),
                     values.year(record.get("year") or record.get("t")),

@@ -13,8 +13,8 @@ from core.readers.batch import Batch, is_given, local_id
 from core.readers.cells import CELLS, is_empty, is_no, is_yes
 from core.readers.headers import is_header, spoken
 from core.readers.options import Options
-from core.readers.sheets import Row, Table
 from core.readers.profiles import overlay
+from core.readers.sheets import Row, Table
 from core.records import Kind, Person
 
 _OPTION = re.compile(r".+? [–—-] (.+)|.+\[(.+)\]\s*")  # "Interests – Fairness", a column of yes and no
@@ -41,7 +41,7 @@ def read(table: Table, options: Options) -> Batch:
         person = _person(row)
         if reason := _why_nobody(row, person):
             left_out[reason] += 1
-            if reason == "without a name":
+            if reason == "without a name" and layout.vendor != "pretix":  # there, merchandise
                 problems.append(f"Line {row.line} has no name. Add one or remove the row.")
         else:
             tickets.append((person, row))
@@ -74,7 +74,6 @@ def read(table: Table, options: Options) -> Batch:
         cancelled=tuple(cancelled),
         left_out=tuple((+left_out).items()),
         columns=table.columns(unread),
-        confidential=bool(unread),
     )
 
 

@@ -39,6 +39,10 @@ class Batch:
     cancelled: tuple[str, ...] = ()  # ids of those who, it says, do not
     left_out: tuple[tuple[str, int], ...] = ()  # rows or entries, counted by reason
     columns: tuple[Column, ...] = ()
-    confidential: bool = False  # it holds submissions, left out until the organizer says all were accepted
     contacts: tuple[Contact, ...] = ()
     private: bool = False  # one user's own data, which never enters a community
+
+    @property
+    def is_one_career(self) -> bool:
+        """A CV, in any form: its sender's own, unless they say otherwise."""
+        return len(self.people) == 1 and self.format.startswith(("cv-", "json-resume"))

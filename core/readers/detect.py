@@ -9,11 +9,25 @@ from typing import Any
 import orjson
 
 from core.errors import KithError
-from core.readers import aminer, limits, openalex, papers, programmes, resume, sheets, tables, values
+from core.readers import (
+    aminer,
+    cv,
+    documents,
+    limits,
+    linkedin,
+    openalex,
+    papers,
+    programmes,
+    resume,
+    sheets,
+    tables,
+    values,
+)
 from core.readers.batch import Batch
 from core.readers.headers import layout_of
 from core.readers.options import Options
 
+_LONE_HEADER = 2  # the fit of a header row that has only a name
 UNKNOWN = (
     "Kith does not recognise this file. It reads attendee lists (CSV or XLSX, with a header row that has a "
     'name column: point to it with --column "name=HEADER"), programmes (frab, pretalx, Sessionize), papers '
@@ -28,6 +42,9 @@ def read(data: bytes, options: Options | None = None) -> Batch:
         data = limits.gunzip(data, options.max_bytes)
     if data.startswith(b"PK\x03\x04"):
         return _read_zip(data, options)
+    if b"%PDF-" in data[:1024]:
+        limits.check_size(len(data), limits.MAX_DOCUMENT_BYTES)
+        return cv.read(documents.pdf_text(data), "cv-pdf")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise KithError(
             "The file is protected by a password, or in an old Office format (.xls, .doc). "
@@ -55,7 +72,12 @@ def read(data: bytes, options: Options | None = None) -> Batch:
         from core.readers import bibtex
 
         return bibtex.read(text)
-    if table := sheets.from_csv(text, partial(layout_of, chosen=options.columns)):
+    recognise = partial(layout_of, chosen=options.columns)
+    # A CV may have a line "Name: …", which a list of one column could have as its header.
+    tabular = sheets.header_fit(text, recognise) > _LONE_HEADER
+    if not tabular and len(text) <= limits.MAX_CV_CHARACTERS and (batch := cv.recognise(text, "cv-text")):
+        return batch
+    if table := sheets.from_csv(text, recognise):
         return tables.read(table, options)
     raise KithError(UNKNOWN)
 
@@ -64,6 +86,12 @@ def _read_zip(data: bytes, options: Options) -> Batch:
     limit = min(options.max_bytes, limits.MAX_DOCUMENT_BYTES)
     with limits.open_zip(data) as archive:
         members = set(archive.namelist())
+        if "word/document.xml" in members:
+            markup = (each.file_size for each in archive.infolist() if "/media/" not in each.filename)
+            limits.check_unpacked(sum(markup), len(data), limits.ALWAYS_UNPACKED)
+            return cv.read(documents.docx_text(data), "cv-docx")
+        if batch := linkedin.read_archive(archive, len(data), limit):
+            return batch
         if "xl/workbook.xml" in members:
             limits.check_unpacked(sum(member.file_size for member in archive.infolist()), len(data), limit)
             if table := sheets.from_workbook(data, partial(layout_of, chosen=options.columns)):
@@ -72,9 +100,9 @@ def _read_zip(data: bytes, options: Options) -> Batch:
 
 
 def _read_json(text: str) -> Batch:
-    documents = _documents(text)
-    first = next(documents, {})
-    every = chain([first], documents)
+    objects = _documents(text)
+    first = next(objects, {})
+    every = chain([first], objects)
     if programmes.is_frab(first):
         return programmes.read_frab_json(first)
     if programmes.is_sessionize(first):

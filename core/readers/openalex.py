@@ -44,7 +44,7 @@ def read(documents: Iterable[dict[str, Any]]) -> Batch:
 
 def _author(authorship: dict[str, Any]) -> Person:
     author = mapping(authorship.get("author"))
-    name = names.given_first(text(author.get("display_name")) or text(authorship.get("raw_author_name")))
+    name = text(author.get("display_name")) or text(authorship.get("raw_author_name"))
     number = text(author.get("id")).rpartition("/")[2]
     places = [each.get("display_name") for each in objects(authorship.get("institutions"))]
     places += sequence(authorship.get("raw_affiliation_strings"))

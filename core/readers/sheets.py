@@ -53,7 +53,7 @@ class Table:
         )
 
 
-def from_csv(text: str, recognise: Recogniser) -> Table | None:
+def _csv_header(text: str, recognise: Recogniser) -> tuple[int, Layout, str] | None:
     """The delimiter is the one under which a row reads best as a header."""
     candidates = []
     for delimiter in _DELIMITERS:
@@ -62,9 +62,18 @@ def from_csv(text: str, recognise: Recogniser) -> Table | None:
         )
         if found := _header(((head.line_num, cells) for cells in head), recognise):
             candidates.append((*found, delimiter))
-    if not candidates:
+    return max(candidates, key=lambda each: (each[1].fit, len(each[1].headers)), default=None)
+
+
+def header_fit(text: str, recognise: Recogniser) -> int:
+    found = _csv_header(text, recognise)
+    return found[1].fit if found else 0
+
+
+def from_csv(text: str, recognise: Recogniser) -> Table | None:
+    if (found := _csv_header(text, recognise)) is None:
         return None
-    start, layout, delimiter = max(candidates, key=lambda each: (each[1].fit, len(each[1].headers)))
+    start, layout, delimiter = found
     rows = _rows(_csv_lines(text, delimiter, start), layout)
     width = len(layout.headers)
     for row in rows:

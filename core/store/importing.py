@@ -11,7 +11,7 @@ from core.importing.duplicates import Library, settle_talks
 from core.importing.lists import Mode, origins_of
 from core.importing.matching import Someone, doubtful
 from core.importing.records import card_of, ref_of
-from core.importing.report import Doubt, Report, counted
+from core.importing.report import Doubt, Report, describe
 from core.readers.batch import Batch, is_given
 from core.records import Community
 from core.store import audit, communities
@@ -38,6 +38,8 @@ def store_batches(
     """
     if any(batch.private for batch in batches):
         raise KithError("A LinkedIn archive is one user's private data. Say whose with --for PERSON.")
+    if any(not person.name for batch in batches for person in batch.people):
+        raise KithError("The CV does not say whose it is. Say so with --for PERSON.")
     order = sorted(range(len(batches)), key=lambda position: _fingerprint(batches[position]))
     with store.begin_nested() as attempt:
         community = lock(store, community.key)
@@ -136,12 +138,3 @@ def _is_blank(someone: Someone) -> bool:
 
 def _name(someone: Someone) -> str:
     return card_of(someone.records, someone.id).name
-
-
-def describe(someone: Someone) -> str:
-    """ "Wei Wang (KTH, 3 papers, id wei-wang.2)": enough to tell namesakes apart, without an address."""
-    card = card_of(someone.records, someone.id)
-    papers = len({paper for record in someone.records for paper in record.papers})
-    talks = len({talk for record in someone.records for talk in record.talks})
-    facts = [card.affiliation, papers and counted(papers, "paper"), talks and counted(talks, "talk")]
-    return f"{card.name} ({', '.join(str(fact) for fact in [*facts, f'id {someone.id}'] if fact)})"

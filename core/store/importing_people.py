@@ -14,7 +14,7 @@ from core.readers import names
 from core.readers.batch import Batch, is_given
 from core.readers.profiles import TEXT_FIELDS, overlay
 from core.records import Community, Person
-from core.store import erasures
+from core.store import communities, erasures
 from core.store.db import Transaction
 from core.store.tables.community import people
 from core.store.tables.importing import previews, records
@@ -84,8 +84,10 @@ def update_rows(store: Transaction, table: Table, rows: Mapping[int, Mapping[str
         store.execute(by_key, [{"which": key, **row} for key, row in rows.items()])
 
 
-def remember_erased(store: Transaction, community: Community, person: int) -> None:
+def forget(store: Transaction, community_key: int, person: int) -> None:
     """Call before erasing someone: every record of theirs must stay away, not only the one on the card."""
+    community = communities.get(store, community_key)
+    assert community is not None
     for someone in load(store, people.c.key == person):
         for record in someone.records:
             erasures.remember(store, community, replace(record.card, id=record.part))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Table, bindparam, delete, insert, select
 
+from core.importing.duplicates import title_key
 from core.importing.matching import Someone
 from core.importing.records import ref_of
 from core.importing.report import Report
@@ -42,6 +43,14 @@ def stored_papers(store: Transaction, community: int) -> list[Paper]:
         Paper(row.id, row.title, row.abstract, row.year, row.venue, tuple(named[row.key]))
         for row in store.execute(select(papers).where(papers.c.community == community).order_by("key"))
     ]
+
+
+def reclaim(store: Transaction, person: int, claimed: Sequence[Paper]) -> None:
+    """Sending a paper oneself takes back having disowned it."""
+    titles = {title_key(paper.title) for paper in claimed}
+    refused = select(papers.c.key, papers.c.title).join(disowned).where(disowned.c.person == person)
+    keys = [key for key, title in store.execute(refused) if title_key(title) in titles]
+    store.execute(delete(disowned).where(disowned.c.person == person, disowned.c.paper.in_(keys)))
 
 
 def talk_owners(store: Transaction, community: int) -> dict[str, tuple[str, str]]:

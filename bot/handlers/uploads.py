@@ -1,0 +1,165 @@
+"""Files sent in chat: a user's own career or papers, or an organizer's lists to preview and confirm."""
+
+import re
+from dataclasses import dataclass
+
+from bot.commands import Meet, Merge
+from bot.conversation import Question
+from bot.handlers.records import own_record
+from bot.messages import Reply, Uploaded
+from bot.replies import Changed, note, say
+from bot.turn import QUESTION_LIFE, Turn
+from bot.wording import clipped, counted, listed, quoted
+from core.entities.profile import distinct, edited, profile_of
+from core.errors import KithError
+from core.importing.own_papers import claim
+from core.importing.report import Report
+from core.readers import cv, detect, limits
+from core.readers.batch import Batch
+from core.readers.headers import parse_choices
+from core.readers.options import Options
+from core.records import Entity, Kind
+from core.store import contacts, previews
+from core.store.importing import store_batches
+from core.store.importing_works import reclaim
+
+MOST_OWN_PAPERS = 2_000
+_READ_BACK = {
+    Kind.ROLE: "Roles",
+    Kind.COMPANY: "Employers",
+    Kind.DEGREE: "Degrees",
+    Kind.AREA: "Subjects",
+    Kind.SCHOOL: "Schools",
+    Kind.SKILL: "Skills",
+    Kind.INTEREST: "Interests",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Received:
+    batch: Batch
+    for_everyone: bool = False  # the caption says that it is not the sender's own
+
+
+def read(upload: Uploaded) -> Received:
+    """The caption stands in for the command line's options: "name=Guest", "all accepted", "import"."""
+    caption = upload.caption
+    choices = [each for each in re.split(r"[\n;]", caption) if re.match(r"[\w ]+=", each.strip())]
+    accepted = bool(re.search(r"(?im)(^|[;.] *)all (were |are )?accepted\W*$", caption))
+    try:
+        batch = detect.read(upload.data, Options(parse_choices(choices), accepted, limits.MAX_DOCUMENT_BYTES))
+    except KithError as error:
+        raise KithError(f"I could not use {quoted(upload.name)}. {_in_chat(str(error))}") from error
+    return Received(batch, bool(re.search(r"(?i)\bimport\b", caption)))
+
+
+def read_pasted(text: str) -> Received | None:
+    batch = cv.recognise(text, "cv-text")
+    return Received(batch) if batch else None
+
+
+def receive(turn: Turn, received: Received) -> Reply | Changed:
+    batch = received.batch
+    shared = received.for_everyone and turn.is_organizer
+    if batch.private or (batch.is_one_career and not shared):
+        return _take_career(turn, batch)
+    if batch.format == "bibtex" and not turn.is_organizer:
+        return _take_papers(turn, batch)
+    if not turn.is_organizer:
+        raise KithError(
+            "Only an organizer can import lists, programmes and other people's records, so I kept nothing. "
+            "You can send me your own CV, LinkedIn archive or .bib file."
+        )
+    (report,) = store_batches(turn.store, turn.here, [batch], dry_run=True)
+    if not report.changed:
+        return _reported(turn, report, "I have all of that already")
+    previews.keep(turn.store, turn.account.key, turn.here.key, batch, turn.now + QUESTION_LIFE)
+    return say(
+        f"Here is what that file would bring into {turn.here.name}: {report.summary()}",
+        *map(_in_chat, report.details()),
+        "Nothing is imported yet. Shall I import it?",
+        buttons=turn.ask("import", "Import", "Cancel"),
+    )
+
+
+def answer(turn: Turn, question: Question, agreed: bool) -> Reply:
+    batch = previews.take(turn.store, turn.account.key, turn.here.key)
+    if not agreed:
+        return say("I imported nothing, and have discarded what I read.")
+    if batch is None or not turn.is_organizer:
+        return say("That preview no longer stands, so I imported nothing. Please send the file again.")
+    (report,) = store_batches(turn.store, turn.here, [batch], actor=turn.account.key, now=turn.now)
+    turn.reload()
+    return _reported(turn, report, "Imported")
+
+
+def _reported(turn: Turn, report: Report, lead: str) -> Reply:
+    buttons = [
+        turn.button(
+            clipped(f"Merge {doubt.second_id}", 40), Merge("merge", (doubt.first_id, doubt.second_id))
+        )
+        for doubt in report.doubtful[:3]
+    ]
+    after = Report(report.format, joined=report.joined, doubtful=report.doubtful)
+    return say(f"{lead}: {report.summary()}", *after.details(), buttons=buttons)
+
+
+def _in_chat(advice: str) -> str:
+    advice = re.sub(r'with --column "([^"]+)"', r"by sending it again with the caption “\1”", advice)
+    return advice.replace("import it with --all-accepted", "send it again with the caption “all accepted”")
+
+
+def _take_career(turn: Turn, batch: Batch) -> Changed:
+    """Into the sender's private profile, beside what they have typed."""
+    found = tuple(distinct(entity for person in batch.people for entity in profile_of(person)).values())
+    if not found and not batch.contacts:
+        raise KithError("That file names no jobs, education or skills, so your profile is as it was.")
+    what = "LinkedIn data" if batch.private else "CV"
+    card = profile_of(turn.me) if turn.me else ()
+    held = distinct(turn.profile)
+    fresh = [entity for key, entity in distinct(found).items() if not (entity.inferred and key in held)]
+    turn.change(f"reading your {what}", facts=edited(turn.own.facts, card, fresh))
+    lines = [
+        _line(label, [each for each in found if each.kind is kind and not each.inferred])
+        for kind, label in _READ_BACK.items()
+    ]
+    lines.append(_line("Inferred from the text", [each for each in found if each.inferred]))
+    if batch.contacts:
+        contacts.replace(turn.store, turn.account.key, batch.contacts)
+        turn.save()
+        turn.reload()
+        lines.append(f"Your private network: {counted(len(batch.contacts), 'connection')}")
+    return Changed(
+        "\n".join([f"I read your {what}:", *filter(None, lines)]),
+        half="career",
+        notes=(
+            "Only you can see this, and I kept neither the file nor your contact details. "
+            "To correct it, say “remove …” or “I also know …”.",
+        ),
+    )
+
+
+def _line(label: str, entities: list[Entity]) -> str:
+    return f"{label}: {listed([clipped(each.text, 50) for each in entities], 20)}" if entities else ""
+
+
+def _take_papers(turn: Turn, batch: Batch) -> Reply:
+    me = own_record(turn)
+    mine = claim(batch, me)
+    limits.check(len(mine.papers), MOST_OWN_PAPERS, "papers of yours")
+    if not mine.papers:
+        raise KithError(f"No entry in that file has {me.name} among its authors, so I added nothing.")
+    reclaim(turn.store, me.key, mine.papers)
+    (report,) = store_batches(turn.store, turn.here, [mine], actor=turn.account.key, now=turn.now)
+    turn.reload()
+    others = len(batch.papers) - len(mine.papers)
+    held = counted(report.papers, "paper")
+    return say(
+        f"Your card now has the {held} from that file, for everyone here to see."
+        if report.changed
+        else f"Your card already has the {held} from that file.",
+        f"I left out {counted(others, 'entry', 'entries')} without your name." if others else None,
+        *report.problems[:3],
+        note("To take one off, say “that paper is not mine” with words of its title."),
+        buttons=[turn.button("Who should I meet?", Meet())],
+    )

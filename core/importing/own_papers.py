@@ -1,0 +1,19 @@
+"""A bibliography that an attendee sends as their own."""
+
+from dataclasses import replace
+
+from core.readers import names
+from core.readers.batch import Batch
+from core.records import Author, Person
+
+
+def claim(batch: Batch, sender: Person) -> Batch:
+    """The entries that name the sender, with that name tied to their card however it is abbreviated."""
+    papers = []
+    for paper in batch.papers:
+        fitting = [author for author in paper.authors if names.could_be_same(author.name, sender.name)]
+        if fitting:
+            own = min(fitting, key=lambda author: names.key(author.name) != names.key(sender.name))
+            authors = (Author(sender.id, sender.name) if each == own else each for each in paper.authors)
+            papers.append(replace(paper, authors=tuple(authors)))
+    return replace(batch, papers=tuple(papers))
