@@ -35,6 +35,7 @@ from bot.conversation import Question
 from bot.handlers import (
     about,
     basics,
+    broadcast,
     career,
     explain,
     marks,
@@ -104,7 +105,7 @@ def run(turn: Turn, command: Command, question: Question | None = None) -> Reply
         case Ban():
             return moderation.ban(turn, command)
         case Broadcast():
-            raise KithError("Broadcasts are not available yet.")
+            return broadcast.request(turn, command)
         case Decide():
             return _decide(turn, command)
         case Answer():
@@ -172,7 +173,7 @@ def _decide(turn: Turn, command: Decide) -> Reply:
             return asking.withdraw(turn, command)
         case "met" | "not_met":
             return answering.record_meeting(turn, command)
-    raise KithError("Broadcasts are not available yet.")
+    return broadcast.decide(turn, command)
 
 
 def _talks_listing(turn: Turn) -> Talks:
@@ -245,6 +246,6 @@ def _plain(turn: Turn, command: Plain) -> Reply | Changed:
         "unlink": membership.ask_to_unlink,
         "claims": moderation.claims,
         "audit": moderation.log,
-        "stats": basics.not_understood,
+        "stats": broadcast.stats,
         "none": basics.not_understood,
     }[command.intent](turn)

@@ -9,7 +9,7 @@ from time import perf_counter
 
 from bot import admission, dialogue, letters, requests
 from bot.conversation import Conversation, Recent, dump, load_recent
-from bot.handlers import home
+from bot.handlers import broadcast, home
 from bot.language import parse
 from bot.messages import Button, Identity, Incoming, Reply
 from bot.replies import say
@@ -98,7 +98,7 @@ class Engine:
 
     def work(self) -> bool:
         """Do one slow job that waits, outside any turn. False if there is none."""
-        return False
+        return broadcast.plan_due(self.services, self._clock())
 
     def home(self, identity: Identity) -> Reply:
         """A view that changes nothing in the dialogue: "#2" still means the list in the chat."""

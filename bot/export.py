@@ -10,7 +10,7 @@ from bot.handlers.introductions import sides
 from bot.turn import Services, Turn
 from core.query import Subject
 from core.records import Community
-from core.store import communities, contacts, members, people, works
+from core.store import broadcasts, communities, contacts, members, people, works
 from core.store.db import Transaction
 
 
@@ -77,8 +77,6 @@ def of_account(services: Services, store: Transaction, key: int) -> dict[str, An
         "linkedin_weights": _named(
             turn, {Subject("contact", k): w for k, w in own.steering.contact_weights.items()}
         ),
-        "last_command": turn.recent.previous,
-        "steps_to_undo": [step.label for step in turn.conversation.undo],
     }
 
 
@@ -95,6 +93,10 @@ def _marks(turn: Turn) -> dict[str, Any]:
         "followed": names(own.followed - (turn.unseen() - own.blocked)),
         "blocked": names(own.blocked),
         "connected_to": names(turn.query().connections - turn.unseen()),
+        "suggested_in_broadcasts": names(
+            frozenset(broadcasts.of_person(turn.store, turn.mine.person.key) if turn.mine else ())
+            - turn.unseen()
+        ),
         "introductions": sides.summary(turn),
         "notes_sent": [request.note for request in sides.outgoing(turn) if request.note],
         "bookmarks": [index.talks[key].title for key in sorted(own.bookmarks) if key in index.talks],

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.admission import is_muted
 from bot.conversation import dump, load_conversation, load_recent
-from bot.handlers import moderation
+from bot.handlers import broadcast, moderation
 from bot.handlers.introductions import answering
 from bot.messages import Reply
 from bot.replies import extended, note
@@ -26,6 +26,21 @@ _INTRODUCTIONS = {
 def compose(
     services: Services, store: Transaction, now: datetime, letter: Letter
 ) -> tuple[Turn, Reply] | None:
+    write = broadcast.compose if letter.kind.startswith("broadcast") else _notice
+    composed = write(services, store, now, letter)
+    if composed is None:
+        return None
+    turn, reply = composed
+    if turn.here.key != turn.account.community:
+        reply = extended(
+            reply, note(f'This is from {turn.here.name}: say "switch to {turn.here.name}" first.')
+        )
+    return turn, reply
+
+
+def _notice(
+    services: Services, store: Transaction, now: datetime, letter: Letter
+) -> tuple[Turn, Reply] | None:
     claim = members.claim(store, letter.about) if letter.kind == "claim" else None
     request = introductions.get(store, letter.about) if letter.kind in _INTRODUCTIONS else None
     about = claim or request
@@ -43,13 +58,6 @@ def compose(
         reply = _INTRODUCTIONS[letter.kind](turn, request)
     elif letter.kind in ("claim_approved", "claim_rejected"):
         reply = moderation.verdict_notice(turn, approved=letter.kind == "claim_approved")
-    if reply and turn.community.key != turn.account.community:
-        reply = extended(
-            reply,
-            note(
-                f'This is from {turn.community.name}. To answer, first say "switch to {turn.community.name}".'
-            ),
-        )
     return (turn, reply) if reply else None
 
 

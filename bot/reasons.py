@@ -1,6 +1,6 @@
 """Puts evidence into words: one true, specific reason for each signal, and a line to open with."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from zoneinfo import ZoneInfo
 
 from bot.turn import Turn
@@ -27,8 +27,11 @@ _INVERTED: Mapping[Signal, str] = {
 }
 
 
-def reason(turn: Turn, ranking: Ranking, evidence: Evidence) -> str:
-    """The most telling fact: about the topic asked for, or else behind the largest part of the score."""
+def reason(turn: Turn, ranking: Ranking, evidence: Evidence, used: Container[str] = ()) -> str:
+    """The most telling fact: about the topic asked for, or else behind the largest part of the score.
+
+    A fact that was `used` higher up the list gives way to the next, which tells the two people apart.
+    """
     if ranking.topic and (found := _on_topic(turn, evidence, ranking.topic)):
         return found
     if ranking.missing == SIGNALS and ranking.shares:
@@ -37,9 +40,13 @@ def reason(turn: Turn, ranking: Ranking, evidence: Evidence) -> str:
         return f"has worked with {counted(int(here), 'attendee')}"
     parts = {signal: values[evidence.row] for signal, values in ranking.parts.items() if values[evidence.row]}
     order = sorted(parts, key=lambda signal: -parts[signal])
+    repeated = None
     for signal in order:
-        if found := _specific(turn, evidence, signal):
+        if (found := _specific(turn, evidence, signal)) and found not in used:
             return found
+        repeated = repeated or found
+    if repeated:
+        return repeated
     return because(turn, evidence, order[0]) if order else own_topics(evidence) or "is attending"
 
 
@@ -129,8 +136,8 @@ def title_of(turn: Turn, kind: int, key: int) -> str:
 def opening_line(turn: Turn, evidence: Evidence) -> str:
     """Only what is true of the asker: it never claims that they have read a paper or heard a talk."""
     lines = [f"Hi {evidence.person.name}!"]
-    if evidence.mutuals:
-        lines.append(f"I think we both know {names(evidence, evidence.mutuals[:1])}.")
+    if evidence.mutuals and not evidence.asker.circle[evidence.row]:
+        lines.append(f"I think we both know {names(evidence, evidence.routes(1)[0][:1])}.")
     if work := evidence.nearest_work():
         kind = "paper" if work[0] == PAPER else "talk"
         lines.append(f"Your {kind} {quoted(title_of(turn, *work), 90)} caught my eye.")

@@ -10,6 +10,7 @@ from bot.handlers import career
 from bot.replies import Unclear, say
 from bot.turn import Turn
 from bot.wording import clipped, counted, quoted
+from core.corpus import PAPER
 from core.directory import Found
 from core.errors import KithError
 from core.query import Subject
@@ -110,7 +111,13 @@ def _choice(
 ) -> Unclear:
     def label(subject: Subject) -> str:
         person = turn.person(subject.key) if subject.kind == "person" else None
-        return described(person) if person else clipped(name_of(turn, subject) or "", 70)
+        if person is None:
+            return clipped(name_of(turn, subject) or "", 70)
+        twins = [other for kind, key in options if kind == "person" and (other := turn.person(key))]
+        if [described(other) for other in twins].count(described(person)) == 1:
+            return described(person)
+        papers = counted(len(turn.index.works_of(person.key, PAPER)), "paper")
+        return f"{described(person)} ({clipped(person.title, 30) or papers})"
 
     labels = {f"{n}. {label(subject)}": subject for n, subject in enumerate(options[:MOST_CHOICES], 1)}
     turn.ask("choice")

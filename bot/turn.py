@@ -137,7 +137,9 @@ class Turn:
         sharing.write(self, self._saved)
         self._saved = self.own
         state = dump(self.conversation, self.recent)._asdict()
-        accounts.change(self.store, self.account.key, muted_until=self.own.muted_until, **state)
+        accounts.change(
+            self.store, self.account.key, muted_until=self.own.muted_until, active_at=self.now, **state
+        )
         if self._kept:
             accounts.keep_actions(self.store, self.account.key, self._kept, self.now)
 

@@ -6,8 +6,8 @@ from core.query import Subject
 
 
 def listed(words: Sequence[str], most: int = 0, last: str = "and") -> str:
-    """A list in words: "A, B and C", or "A, B and 3 more" once it is longer than `most`."""
-    if most and len(words) > most:
+    """A list in words: "A, B and C", or "A, B and 3 more" once two or more are past `most`."""
+    if most and len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 

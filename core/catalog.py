@@ -103,7 +103,7 @@ class Catalog:
 
 
 def _read_corpus(store: Transaction, community: Community, everyone: list[Person]) -> Corpus:
-    bios = [Work(BIO, p.key, p.title, p.bio, None, [p.key]) for p in everyone if p.title or p.bio]
+    bios = [Work(BIO, p.key, "", f"{p.title}. {p.bio}", None, [p.key]) for p in everyone if p.title or p.bio]
     attending = np.array([person.attending for person in everyone], bool)
     return Corpus.build(
         [p.key for p in everyone], attending, [*works.every_work(store, community.key), *bios]

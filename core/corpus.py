@@ -1,5 +1,6 @@
 """The slow-changing part of an index: who wrote what, in which words, and with whom."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -29,6 +30,7 @@ class Work(NamedTuple):
     body: str
     year: int | None
     authors: Sequence[int]  # person keys
+    venue: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,10 @@ class Corpus:
     wrote: sparse.csr_array  # people × works
     terms: sparse.csr_array  # works × terms, counted; a title counts twice
     idf: Vector
-    topical: (
-        Vector  # the share of a term's works that have it in their title: high for topics, low for filler
-    )
+    topical: Vector  # high for a term that names a topic: often in titles, and a whole phrase
     users: sparse.csr_array  # terms × people: each attendee's unit TF-IDF vector
     ties: sparse.csr_array  # people × people: Σ decay^age / (authors − 1) over joint papers and talks
+    series: str  # the venue whose newest papers most attendees wrote: this conference's own proceedings
     vocabulary: Vocabulary
 
     @classmethod
@@ -63,7 +64,9 @@ class Corpus:
         ties = sparse.csr_array(ties - sparse.diags_array(ties.diagonal()))
         ties.sort_indices()
 
-        vocabulary, counts = count_terms(text for work in works for text in (work.title, work.body))
+        vocabulary, counts, wholeness = count_terms(
+            text for work in works for text in (work.title, work.body)
+        )
         titles = counts[0::2]
         terms = 2 * titles + counts[1::2]
         in_titles, in_works = (np.bincount(m.indices, minlength=len(vocabulary)) for m in (titles, terms))
@@ -71,7 +74,9 @@ class Corpus:
         present = sparse.diags_array(attending, dtype=np.float32) @ wrote
         vectors = sparse.csr_array(present @ sparse.diags_array(WORD_DECAY**ages) @ terms)
         holders = np.bincount(vectors.indices, minlength=len(vocabulary))
-        idf = (np.log((1 + attending.sum()) / (1 + holders)) + 0.1).astype(np.float32)
+        idf = (np.log((1 + np.count_nonzero(np.diff(vectors.indptr))) / (1 + holders)) + 0.1).astype(
+            np.float32
+        )
         vectors.data = np.log1p(vectors.data) * idf[vectors.indices]
         lengths = np.sqrt(vectors.power(2).sum(axis=1))
         vectors.data /= np.repeat(lengths, np.diff(vectors.indptr))
@@ -84,9 +89,12 @@ class Corpus:
             wrote=wrote,
             terms=terms,
             idf=idf,
-            topical=(in_titles / (in_works + 2)).astype(np.float32),
+            topical=((in_titles / (in_works + 2) * np.log1p(in_titles) + 0.003) * (wholeness + 0.01)).astype(
+                np.float32
+            ),
             users=vectors.T.tocsr(),
             ties=ties,
+            series=_series({key for key, here in zip(people, attending, strict=True) if here}, works, ages),
             vocabulary=vocabulary,
         )
 
@@ -135,7 +143,7 @@ class Corpus:
 
             def read(name: str) -> Any:
                 if name in saved:
-                    return saved[name]
+                    return saved[name][()]
                 *parts, shape = (saved[f"{name}.{part}"] for part in _SPARSE_PARTS)
                 return sparse.csr_array(tuple(parts), shape=tuple(shape))
 
@@ -152,3 +160,12 @@ def _ages(works: Sequence[Work]) -> Vector:
     newest = int(np.quantile(years, 0.98, method="lower")) if years else 0
     ages = [newest - work.year if work.year else UNDATED_AGE * (work.kind == PAPER) for work in works]
     return np.clip(np.array(ages, np.float32), 0, OLDEST_AGE)
+
+
+def _series(attendees: set[int], works: Sequence[Work], ages: Vector) -> str:
+    authors: defaultdict[str, set[int]] = defaultdict(set)
+    for place in np.flatnonzero(ages == 0).tolist():
+        authors[works[place].venue].update(attendees.intersection(works[place].authors))
+    authors.pop("", None)
+    venue = max(authors, key=lambda venue: len(authors[venue]), default="")
+    return venue if 2 * len(authors[venue]) > len(attendees) else ""

@@ -113,7 +113,8 @@ class Index:
         bag: Counter[str] = Counter()
         for text, weight in texts:
             if weight:
-                bag.update(dict.fromkeys(terms(text), weight))
+                found = terms(text)  # "sign language" says little about language alone
+                bag.update({term: weight / (1 if " " in term else len(found) ** 0.5) for term in found})
         return dict(bag)
 
     @cached_property

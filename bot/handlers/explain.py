@@ -46,7 +46,9 @@ def next_steps(turn: Turn, person: Person, seen: str | None = None) -> list[Butt
     views = [
         turn.button(label, Why(subject=subject, view=view))
         for label, view in VIEWS.items()
-        if view != seen and (view != "papers" or turn.index.works_of(person.key, PAPER))
+        if view != seen
+        and (seen, view) != ("path", "opener")
+        and (view != "papers" or turn.index.works_of(person.key, PAPER))
     ]
     acts = [turn.button("Introduce me", Introduce(subject=subject))] if person.attending else []
     if person.key not in turn.own.known:
@@ -77,7 +79,7 @@ def _score(turn: Turn, person: Person) -> Reply:
     return say(
         lead,
         *lines,
-        note(f"These add up to the score, {suggestion.score:.2f}."),
+        note(f"These add up to the score, {sum(round(part, 2) for part in parts.values()):.2f}."),
         reasons.speaking(turn, person.key),
         _best_picture(evidence, order[0]),
         buttons=next_steps(turn, person),
@@ -218,7 +220,7 @@ def _papers(turn: Turn, evidence: Evidence) -> Parts:
     papers = works.papers_by_key(turn.store, turn.index.works_of(evidence.person.key, PAPER))
     if not papers:
         return [f"I have no papers by {name}.", reasons.speaking(turn, evidence.person.key)]
-    series = set(name_words(turn.here.series or works.likely_series(turn.store, turn.here.key)))
+    series = set(name_words(turn.here.series or turn.index.corpus.series))
     ours = {paper.key for paper in papers if series and series <= set(name_words(paper.venue))}
     cards = [
         Card(

@@ -11,6 +11,7 @@ from bot.replies import extended, item, note, say
 from bot.turn import LONGEST_PAGE, PAGE, Turn, page_size
 from bot.wording import clipped, counted, listed, move
 from charts.specs import Bar, StackedBars
+from core.arrays import strongest
 from core.query import SIGNALS, Filters, Signal, Subject, Suggestion
 from core.rank.people.evidence import Evidence
 from core.rank.people.ranking import Ranking, best_connected, rank
@@ -88,14 +89,26 @@ def refreshed(turn: Turn, lead: str) -> Reply:
     scope = _scope(command, ranking)
     if not before:
         outcome = f"People to meet{scope}:"
+    elif set(now).isdisjoint(before[: len(now)]):
+        outcome = f"A whole new list{scope}:"
     elif now == before[: len(now)]:
-        outcome = f"Your top {len(now)}{scope} stays in the same order:"
+        outcome = f"Your top {len(now)}{scope} keep their order.{_further_down(earlier, ranking)}"
     else:
         outcome = (
             f"{counted(risen, 'person', 'people')}{scope} moved up:" if risen else f"Your list{scope} now:"
         )
     turn.show("people", now, command)
     return _page(turn, ranking, found, 1, f"{lead} {outcome}", undo, before=before)
+
+
+def _further_down(earlier: Ranking, ranking: Ranking) -> str:
+    """The first riser below the page, so that a change is seen to have done something."""
+    index = ranking.asker.index
+    for place, suggestion in enumerate(ranking.at(strongest(ranking.total, MOVES_TRACKED)), 1):
+        was = earlier.place(index.rows[suggestion.subject.key])
+        if was and was > place:
+            return f" Further down, {suggestion.name} goes from {was} to {place}."
+    return ""
 
 
 def _page(
@@ -107,11 +120,12 @@ def _page(
     *buttons: Button,
     before: Sequence[Subject] = (),
 ) -> Reply:
-    cards, bars, items = [], [], []
+    cards: list[Card] = []
+    bars, items = [], []
     for place, suggestion in enumerate(found, start):
         if person := turn.person(suggestion.subject.key):
             moved = move(suggestion.subject, place, before) if before else ""
-            detail = reason(turn, ranking, Evidence(ranking.asker, person))
+            detail = reason(turn, ranking, Evidence(ranking.asker, person), [card.detail for card in cards])
             cards.append(
                 Card(person.name, place, clipped(person.affiliation or person.title, 48), moved, detail)
             )
@@ -121,7 +135,11 @@ def _page(
             items.append(item(suggestion, person.id))
     whys = [turn.button(f"Why {n}", Why(subject=s.subject)) for n, s in enumerate(found[:PAGE], start)]
     onward = [turn.button("More", Plain("more"))] if (ranking.total > 0).sum() >= start + len(found) else []
-    missing = [SWITCHES[s] for s in ranking.missing if turn.own.steering.sliders[s]] if start == 1 else []
+    sliders, earlier = turn.own.steering.sliders, turn.before.steering.sliders
+    asked = [
+        s for s in ranking.missing if sliders[s] and start == 1 and (not before or sliders[s] != earlier[s])
+    ]
+    missing = [SWITCHES[signal] for signal in asked]
     return say(
         lead,
         *cards,

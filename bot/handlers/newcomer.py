@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from bot import references
-from bot.commands import Command, Identify, Mark, Meet, Plain, ProfileEdit
+from bot.commands import Command, Identify, Link, Mark, Meet, Plain, ProfileEdit, slots
 from bot.handlers import career, meet
 from bot.messages import Reply
 from bot.replies import extended, note, prefaced, say
@@ -48,13 +48,17 @@ def answers_in(kind: str, command: Command, said: str) -> tuple[str, ...] | None
             return (name,)
         case Identify(name=str(role)) if kind == "new_role" and role.islower():
             return (role,)
-        case Meet(topic=str(topic)) if topic != typed:
-            return None
-        case Plain("none") | Meet(topic=str()):
-            if typed and "?" not in typed and len(typed.split()) <= LONGEST_ANSWER:
-                return (typed,) if kind == "new_role" else tuple(filter(None, _SEPARATORS.split(typed)))
-    target = getattr(command, "target", None)
-    return tuple(filter(None, _SEPARATORS.split(typed))) if target == typed and kind == "new_known" else None
+    # A bare topic, title or name is no command, whichever slot the parser has put it in.
+    bare = command == Plain("none") or typed in slots(command).values()
+    if (
+        not bare
+        or not typed
+        or "?" in typed
+        or len(typed.split()) > LONGEST_ANSWER
+        or isinstance(command, Link)
+    ):
+        return None
+    return (typed,) if kind == "new_role" else tuple(filter(None, _SEPARATORS.split(typed)))
 
 
 def answer(turn: Turn, kind: str, answers: tuple[str, ...]) -> Reply:
@@ -91,7 +95,7 @@ def _know(turn: Turn, names: tuple[str, ...]) -> str | None:
             known[person.key] = person.name
         else:
             unsure.append(quoted(name))
-    turn.change("whom you know", known=turn.own.known | known.keys())
+    turn.change("whom you know", known=turn.own.known.union(known))
     lines = [f"You know {listed(list(known.values()))}." * bool(known)]
     lines.append(f'I could not tell who {listed(unsure)} is: try "I know" and the full name.' * bool(unsure))
     return " ".join(filter(None, lines))

@@ -88,9 +88,10 @@ def keep_actions(store: Transaction, account: int, commands: Mapping[str, str], 
 
 
 def kept_action(store: Transaction, account: int, token: str) -> str | None:
-    return store.scalar(
+    command: str | None = store.scalar(
         select(actions.c.command).where(actions.c.account == account, actions.c.token == token)
     )
+    return command
 
 
 def set_blocks(store: Transaction, account: int, added: Iterable[int], removed: Iterable[int]) -> None:

@@ -80,4 +80,4 @@ def connect(store: Transaction, community: int, one: int, other: int) -> None:
 
 def totals(store: Transaction, community: int) -> Totals:
     counts = (func.count(), *(func.count().filter(introductions.c[name]) for name in ("accepted", "met")))
-    return Totals(*store.execute(select(*counts).where(introductions.c.community == community)).one())
+    return Totals._make(store.execute(select(*counts).where(introductions.c.community == community)).one())

@@ -79,7 +79,7 @@ def invite(store: Transaction, community: int, persons: Iterable[int]) -> dict[i
     held = (
         select(invitations.c.person, invitations.c.code).join(people).where(people.c.community == community)
     )
-    codes: dict[int, str] = dict(store.execute(held).tuples().all())
+    codes: dict[int, str] = dict(store.execute(held).all())
     wanted = {person: codes.get(person) or new_code() for person in persons}
     if rows := [{"person": person, "code": code} for person, code in wanted.items() if person not in codes]:
         store.execute(insert(invitations), rows)
@@ -89,7 +89,7 @@ def invite(store: Transaction, community: int, persons: Iterable[int]) -> dict[i
 def invited(store: Transaction, code: str) -> tuple[int, int] | None:
     """The community and person of an unused code."""
     query = select(people.c.community, people.c.key).join(invitations).where(invitations.c.code == code)
-    return store.execute(query.with_for_update()).tuples().first()
+    return store.execute(query.with_for_update()).first()
 
 
 def spend_invitation(store: Transaction, person: int) -> None:

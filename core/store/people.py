@@ -25,10 +25,11 @@ def _read(store: Transaction, community: Community, *where: ColumnElement[bool])
     query = select(*extra, *people.c[_FIELDS]).where(people.c.community == community.key, *where)
     found: dict[int, Listing | None] = {}
     for key, edits, listed, self_listed, shown, *values in store.execute(query.order_by(people.c.key)):
+        card = dict(zip(_FIELDS, values, strict=True))
         if edits:
-            values[5] = edits.apply(values[5])
+            card["entities"] = edits.apply(card["entities"])
         attending = listed or self_listed or not community.has_roster
-        found[key] = None if values[0] is None else Listing(Person(*values, attending, key), shown)
+        found[key] = Listing(Person(**card, attending=attending, key=key), shown) if card["id"] else None
     return found
 
 
@@ -107,9 +108,7 @@ def size(store: Transaction, community: int) -> int:
 
 def own_card(store: Transaction, key: int) -> tuple[Edits, bool]:
     """The owner's edits, and whether they asked for a card."""
-    return (
-        store.execute(select(people.c.edits, people.c.self_listed).where(people.c.key == key)).tuples().one()
-    )
+    return store.execute(select(people.c.edits, people.c.self_listed).where(people.c.key == key)).one()
 
 
 def add_card(store: Transaction, community: int, name: str, affiliation: str) -> int:

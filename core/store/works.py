@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from sqlalchemy import Table, func, select
+from sqlalchemy import Table, select
 
 from core.corpus import PAPER, TALK, Work
 from core.records import Paper, Talk
 from core.store.db import Transaction
-from core.store.tables.community import authorships, papers, people, speakers, talks
+from core.store.tables.community import authorships, papers, speakers, talks
 
 
 def _names_on(store: Transaction, community: int, works: Table, links: Table) -> dict[int, list[int]]:
@@ -22,9 +22,11 @@ def _names_on(store: Transaction, community: int, works: Table, links: Table) ->
 
 def every_work(store: Transaction, community: int) -> Iterator[Work]:
     authors = _names_on(store, community, papers, authorships)
-    query = select(*papers.c["key", "title", "abstract", "year"]).where(papers.c.community == community)
-    for key, title, abstract, year in store.execute(query.order_by(papers.c.key)):
-        yield Work(PAPER, key, title, abstract, year, authors[key])
+    query = select(*papers.c["key", "title", "abstract", "year", "venue"]).where(
+        papers.c.community == community
+    )
+    for key, title, abstract, year, venue in store.execute(query.order_by(papers.c.key)):
+        yield Work(PAPER, key, title, abstract, year, authors[key], venue)
     speaking = _names_on(store, community, talks, speakers)
     for key, talk in programme(store, community).items():
         yield Work(TALK, key, talk.title, f"{talk.abstract}. {talk.track}", None, speaking[key])
@@ -46,20 +48,6 @@ def keys_by(store: Transaction, person: int) -> tuple[list[int], list[int]]:
     """One person's papers and talks."""
     wrote = store.scalars(select(authorships.c.paper).where(authorships.c.person == person))
     return list(wrote), list(store.scalars(select(speakers.c.talk).where(speakers.c.person == person)))
-
-
-def likely_series(store: Transaction, community: int) -> str:
-    """The venue whose newest papers most attendees wrote: this conference's own proceedings."""
-    listed = (people.c.community == community) & people.c.listed
-    authors = func.count(people.c.key.distinct())
-    newest = select(func.max(papers.c.year)).where(papers.c.community == community).scalar_subquery()
-    query = select(papers.c.venue, authors).select_from(people).join(authorships).join(papers)
-    best = store.execute(
-        query.where(listed, papers.c.year == newest).group_by(papers.c.venue).order_by(authors.desc())
-    ).first()
-    return (
-        str(best[0]) if best and best[1] * 2 > (store.scalar(select(func.count()).where(listed)) or 0) else ""
-    )
 
 
 def papers_by_key(store: Transaction, keys: Iterable[int]) -> list[Paper]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +46,13 @@ class Vocabulary:
         return " ".join(self.spellings[word] for word in pair)
 
 
-def count_terms(texts: Iterable[str]) -> tuple[Vocabulary, sparse.csr_array]:
+class Counted(NamedTuple):
+    vocabulary: Vocabulary
+    counts: sparse.csr_array  # texts × terms
+    wholeness: NDArray[np.float64]  # near 0 for a term that only occurs inside longer ones: "semantic aware"
+
+
+def count_terms(texts: Iterable[str]) -> Counted:
     """A row of counts for each text. Every word is kept, however rare, and every phrase that occurs twice."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     stream, lengths = array("i"), []
@@ -80,4 +87,13 @@ def count_terms(texts: Iterable[str]) -> tuple[Vocabulary, sparse.csr_array]:
         np.concatenate([words[is_word], phrase_columns[phrase_of[kept]]]),
     )
     ones = np.ones(len(cells[0]), np.float32)
-    return vocabulary, sparse.csr_array((ones, cells), shape=(len(lengths), len(vocabulary)))
+    counts = sparse.csr_array((ones, cells), shape=(len(lengths), len(vocabulary)))
+
+    firsts = np.concatenate([np.flatnonzero(is_word), starts[kept]])
+    lasts = firsts + (cells[1] >= len(spellings))
+    occurring, opening, closing = (
+        np.bincount(cells[1], weights, len(vocabulary))
+        for weights in (ones, ~is_word[firsts - 1], ~is_word[lasts + 1])
+    )
+    wholeness = np.minimum(3 * closing / (occurring + 1), 1) * np.minimum(4 * opening / (occurring + 1), 1)
+    return Counted(vocabulary, counts, wholeness)

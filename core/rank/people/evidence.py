@@ -9,12 +9,14 @@ import numpy as np
 from core.arrays import Rows, Vector, cells, strongest
 from core.corpus import BIO, PAPER, TALK
 from core.entities.resolve import resolve
-from core.graph import LONGEST_PATH, routes
+from core.graph import LONGEST_PATH, routes, worth_asking
 from core.index import INTEREST_WEIGHTS, Index
 from core.query import Query
 from core.rank.people.asker import Asker
 from core.rank.topics import Topic
 from core.records import Entity, Kind, Person
+
+FILLER_BELOW = 0.03  # of the best phrase's worth
 
 Phrases = list[tuple[str, float]]
 
@@ -36,9 +38,10 @@ def phrases(index: Index, columns: Rows, weights: Vector, count: int) -> Phrases
     """The terms worth saying aloud: those that people put in titles, phrases before their own words."""
     corpus = index.corpus
     is_phrase = columns >= len(corpus.vocabulary.spellings)
-    worth = weights * (corpus.topical[columns] + 0.01) * np.where(is_phrase, 2.5, 1)
+    worth = weights * corpus.topical[columns] * np.where(is_phrase, 4, 1)
     found: Phrases = []
     used: set[str] = set()
+    worth[worth < FILLER_BELOW * worth.max(initial=0)] = 0
     for place in strongest(worth, 4 * count).tolist():
         phrase = corpus.vocabulary.spell(int(columns[place]))
         if len(phrase) > 1 and used.isdisjoint(phrase.split()) and len(found) < count:
@@ -104,7 +107,7 @@ class Evidence:
     def mutuals(self) -> list[int]:
         """The rows of their co-authors whom the asker knows, strongest first."""
         others, strengths = cells(self.index.corpus.ties, self.row)
-        through = self.asker.ties[others] * self.asker.nameable[others] / self.index.degrees[others]
+        through = self.asker.ties[others] * self.asker.nameable[others] * worth_asking(self.index, others)
         return list(others[strongest(through * strengths, len(others))].tolist())
 
     def routes(self, count: int, longest: int = LONGEST_PATH) -> list[list[int]]:

@@ -1,0 +1,132 @@
+"""Introductions need both sides."""
+
+import pytest
+
+from bot.handlers.introductions import asking
+
+
+@pytest.fixture
+def ada(meetup):
+    return meetup.on_slack("UADA", "Ada", "ada@example.org")
+
+
+@pytest.fixture
+def tomas(meetup):
+    user = meetup.on_telegram(42, "Tomas")
+    user.say(meetup.json("invite", "tomas")[0]["code"])
+    return user
+
+
+def test_handles_pass_only_after_a_yes(meetup, ada, tomas):
+    assert "@tg42" not in ada.say("introduce me to Tomas Berg and say coffee at four?").everything
+    (request,) = tomas.letters()
+    assert "coffee at four" in request.text
+    assert "@uada" not in request.everything
+    assert "@uada" in tomas.say("yes").text
+    (answer,) = ada.letters()
+    assert "@tg42" in answer.text
+    assert answer.reply.together_with is None
+
+
+def test_on_slack_it_opens_a_group_message(meetup, ada):
+    noor = meetup.on_slack("UNOOR", "Noor", "noor@example.org")
+    meetup.engine.enrol([noor.identity])
+    ada.say("introduce me to Noor Haddad")
+    noor.press("Accept", of=noor.letters()[0])
+    assert ada.letters()[0].reply.together_with == noor.identity.address
+
+
+def test_it_becomes_a_connection_that_is_never_named_to_others(meetup, ada, tomas):
+    ivo = meetup.user("ivo")
+    assert "tomas" not in ivo.say("only social").ids
+    ada.say("introduce me to Tomas Berg")
+    tomas.say("accept")
+    assert "tomas" not in ada.say("who should I meet").ids
+    assert "tomas" in ivo.say("who should I meet").ids
+    for question in (
+        "why Tomas Berg",
+        "how am I connected to Tomas Berg",
+        "mutual co-authors with Tomas Berg",
+    ):
+        assert "Ada" not in ivo.say(question).everything
+    assert "Ada Quill" in tomas.say("how am I connected to Ivo Marek").text
+
+
+def test_a_refusal_is_silent_and_final(meetup, ada, tomas):
+    def as_ada_sees_it(name):
+        lines = ada.say("show my introductions").text.splitlines()
+        said = ada.say(f"introduce me to {name}").text.replace(name, "X")
+        return [line.partition(": ")[2] for line in lines if name in line], said
+
+    ada.say("introduce me to Tomas Berg", "introduce me to Sam Okafor")
+    tomas.press("Decline", of=tomas.letters()[0])
+    for _ in range(3):
+        assert ada.letters() == []
+        assert as_ada_sees_it("Tomas Berg") == as_ada_sees_it("Sam Okafor")
+        assert tomas.letters() == []
+        assert "Ada" not in tomas.say("hello").text
+        meetup.wait(days=8)
+
+
+@pytest.mark.parametrize("taking_back", ["withdraw my request", "undo", "hide me", "block Tomas Berg"])
+def test_a_request_that_was_taken_back_cannot_be_accepted(ada, tomas, taking_back):
+    ada.say("introduce me to Tomas Berg")
+    (request,) = tomas.letters()
+    ada.say(taking_back)
+    assert "no longer open" in tomas.press("Accept", of=request).text
+
+
+def test_a_request_expires(meetup, ada, tomas):
+    ada.say("introduce me to Tomas Berg")
+    (request,) = tomas.letters()
+    meetup.wait(days=8)
+    assert "no longer open" in tomas.press("Accept", of=request).text
+
+
+def test_only_the_recipient_can_accept(meetup, ada, tomas):
+    ada.say("introduce me to Tomas Berg")
+    (request,) = tomas.letters()
+    for other in (ada, meetup.user("sam")):
+        assert "no longer open" in other.press("Accept", of=request).text
+
+
+def test_a_request_waits_for_someone_who_joins_later(meetup, ada):
+    ada.say("introduce me to Lena Vogt")
+    lena = meetup.user("lena")
+    assert "Ada Quill" in lena.say("hello").text
+    assert "Ada Quill" not in lena.say("hello").text
+
+
+def test_asking_each_other_is_consent(ada, tomas):
+    ada.say("introduce me to Tomas Berg")
+    assert "@uada" in tomas.say("introduce me to Ada Quill").text
+
+
+def test_a_letter_never_takes_the_yes_meant_for_another_question(meetup, ada, tomas):
+    tomas.say("delete my data")
+    ada.say("introduce me to Tomas Berg")
+    tomas.letters()
+    assert "@uada" not in tomas.say("yes").text
+    assert "tomas" in [person["id"] for person in meetup.json("people")]
+
+
+def test_daily_caps(meetup, ada, monkeypatch):
+    for number in range(asking.RECEIVED_A_DAY):
+        assert "I'll ask" in meetup.user(guest=f"Fan {number}").say("introduce me to Noor Haddad").text
+    assert "no more requests" in ada.say("introduce me to Noor Haddad").text
+    monkeypatch.setattr(asking, "SENT_A_DAY", 2)
+    assert "limit" in ada.say(*(f"introduce me to {name}" for name in ("Sam", "Omar", "Lena"))).text
+    meetup.wait(days=1, minutes=1)
+    assert "I'll ask" in ada.say("introduce me to Noor Haddad").text
+
+
+def test_later_it_asks_once_whether_they_met(meetup, ada, tomas):
+    ada.say("introduce me to Tomas Berg")
+    tomas.say("accept")
+    assert tomas.letters() == []
+    meetup.wait(days=1, minutes=1)
+    (question,) = tomas.letters()
+    tomas.press("We met", of=question)
+    assert "5 stars for Ada Quill" in tomas.press("5 ★").text
+    meetup.wait(days=3)
+    assert tomas.letters() == []

@@ -1,0 +1,82 @@
+"""An index that was patched, reloaded or rebuilt in the background equals one built from nothing."""
+
+import threading
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core import catalog
+from core.catalog import Catalog
+from core.entities.profile import profile_of
+from core.query import Query
+from core.rank.people.ranking import rank
+from tests.support.kith import Kith
+from tests.support.meetup import write_meetup
+
+CHANGES = [
+    ("I'm interested in beekeeping", "put it on my card", "yes"),
+    ("I'm interested in fairness", "put it on my card", "yes"),
+    ("bookmark the keynote",),
+    ("bookmark warehouse robots that listen",),
+    ("introduce me to Tomas Berg",),
+    ("accept",),
+    ("hide me",),
+    ("show me",),
+    ("undo",),
+]
+
+
+def scores(index):
+    found = {}
+    for person in index.listed():
+        query = Query(person.key, profile_of(person), count=20, unseen=index.hidden)
+        for suggestion in rank(index, query).suggestions:
+            found[person.name, person.key, suggestion.subject.key] = suggestion.score
+    return found
+
+
+@settings(max_examples=12)
+@given(
+    st.lists(st.tuples(st.sampled_from(["ada", "tomas", "lena", None]), st.sampled_from(CHANGES)), max_size=8)
+)
+def test_patched_equals_rebuilt(tmp_path_factory, script):
+    folder = tmp_path_factory.mktemp("patched")
+    with Kith(folder) as kith:
+        kith.run("import", *write_meetup(folder))
+        live = kith.engine.services.catalog
+        live.index(1).warm_up()
+        for person, lines in script:
+            kith.user(person).say(*lines)
+        assert scores(live.index(1)) == pytest.approx(scores(Catalog(kith.database, folder / "new").index(1)))
+
+
+def test_a_damaged_cache_is_built_again(meetup):
+    expected = meetup.json("recommend", "people", "--all")
+    (saved,) = (meetup.settings.cache_folder / "indexes").iterdir()
+    saved.write_bytes(saved.read_bytes()[:200])
+    assert meetup.json("recommend", "people", "--all") == expected
+
+
+def test_the_old_index_serves_during_a_rebuild_with_the_erased_masked(meetup, monkeypatch):
+    ada = meetup.user("ada")
+    assert "noor" in ada.say("who should I meet").ids
+    go, read = threading.Event(), catalog._read_corpus
+
+    def held_back(*arguments):
+        assert go.wait(20)
+        return read(*arguments)
+
+    monkeypatch.setattr(catalog, "QUICK_TO_BUILD", 0)
+    monkeypatch.setattr(catalog, "_read_corpus", held_back)
+    threads = set(threading.enumerate())
+    meetup.run("erase", "noor", "--yes")
+    during = ada.say("who should I meet")
+    assert during.ids
+    assert "Noor" not in during.everything
+
+    go.set()
+    for thread in set(threading.enumerate()) - threads:
+        thread.join()
+    live = meetup.engine.services.catalog.index(1)
+    assert scores(live) == pytest.approx(scores(Catalog(meetup.database, meetup.folder / "new").index(1)))
