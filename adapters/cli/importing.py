@@ -1,22 +1,20 @@
-"""`kith import`."""
+"""`kith import`, and `kith merge` and `kith split`, which put its matches right."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 import click
 
 from adapters.cli.options import open_database, print_json, printable, read_settings, shared_options
-from core.errors import KithError
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from core.importing.lists import Mode
-    from core.importing.report import Report
-    from core.readers.batch import Batch
-    from core.readers.options import Options
+    from core.importing.matching import Someone
+
+NAMES_SHOWN = 12
 
 
 @click.command("import")
@@ -26,6 +24,7 @@ if TYPE_CHECKING:
 @click.option("--all-accepted", is_flag=True, help="Every submission in an author list was accepted.")
 @click.option("--replace", "mode", flag_value="replace", help="A list replaces the earlier one of its kind.")
 @click.option("--add", "mode", flag_value="add", help="A list only adds to the earlier ones.")
+@click.option("--for", "owner", metavar="PERSON", help="Whose private CV or LinkedIn archive this is.")
 @shared_options
 def import_files(
     paths: Sequence[str],
@@ -33,62 +32,77 @@ def import_files(
     columns: Sequence[str],
     all_accepted: bool,
     mode: "Mode | None",
+    owner: str | None,
     community: str | None,
     as_json: bool,
 ) -> None:
-    """Read attendee lists, programmes, papers and careers, recognising each by its content."""
+    """Read attendee lists, programmes, papers and careers, recognising each by its content.
+
+    `kith import onet` downloads O*NET. `kith import openalex` fetches the works of attendees with an ORCID.
+    """
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    from adapters.importing import Importer
     from core.readers.headers import parse_choices
     from core.readers.options import Options
-    from core.store import communities
-    from core.store.importing import store_batches
 
-    settings = read_settings()
+    if "openalex" in paths and len(paths) > 1:
+        raise click.UsageError("Import the files first, then run `kith import openalex` on its own.")
+    settings, console = read_settings(), Console(stderr=True)
     options = Options(parse_choices(columns), all_accepted)
-    with _progress() as progress:
-        task = progress.add_task("Reading", total=len(paths) + 2)
-        batches = [_read(path, options) for path in paths]
+    bar = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
+    gc.disable()  # an import makes millions of objects and no cycles; scanning them doubles its time
+    click.get_current_context().call_on_close(gc.enable)
+    with Progress(*bar, console=console, transient=True, disable=not console.is_terminal) as progress:
         database = open_database(settings)
-        progress.update(task, description="Storing", completed=len(paths))
-        with database.write() as store:
-            chosen = communities.choose(store, community, create=True)
-            reports = store_batches(store, chosen, batches, mode=mode or "auto")
-            if dry_run:
-                store.rollback()
-        if not dry_run:
-            progress.update(task, description="Building the index", advance=1)
-            from core.catalog import Catalog
-
-            Catalog(database, settings.cache_folder).index(chosen.key)
+        importer = Importer(settings, database, progress, community, options, mode or "auto", owner, dry_run)
+        reports = [importer.openalex()] if "openalex" in paths else importer.files(paths)
     for path, report in zip(paths, reports, strict=True):
-        _print(path, report, as_json)
+        if as_json:
+            fields = {"left_out": dict(report.left_out), "doubtful": [d._asdict() for d in report.doubtful]}
+            print_json({"path": path, **asdict(report), **fields})
+        else:
+            lines = [f"{path} ({report.format}): {report.summary()}", *report.details(NAMES_SHOWN)]
+            click.echo(printable("\n  ".join(lines)))
+    if dry_run and not as_json:
+        click.echo("This was a dry run: nothing was stored.")
 
 
-def _progress() -> "Progress":
-    from rich.console import Console
-    from rich.progress import Progress
+@click.command()
+@click.argument("first")
+@click.argument("second", required=False)
+@shared_options
+def merge(first: str, second: str | None, community: str | None, as_json: bool) -> None:
+    """Make two people one, each given by id or name. A name that just two people share is enough."""
+    from core.store import communities, merges
 
-    console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)
-
-
-def _read(path: str, options: "Options") -> "Batch":
-    from core.readers.detect import read
-
-    try:
-        return read(Path(path).read_bytes(), options)
-    except OSError as error:
-        raise KithError(f"{path}: {error.strerror}. Nothing was imported.") from error
-    except KithError as error:
-        raise KithError(f"{path}: {error} Nothing was imported.") from error
+    with open_database(read_settings()).write() as store:
+        place = communities.choose(store, community)
+        kept = merges.merge(store, place, [first, second or first], datetime.now(UTC), None)
+    _print_people("Now one person", [kept], as_json)
 
 
-def _print(path: str, report: "Report", as_json: bool) -> None:
+@click.command()
+@click.argument("person")
+@shared_options
+def split(person: str, community: str | None, as_json: bool) -> None:
+    """Take back a merge, or an import's join by name."""
+    from core.store import communities, merges
+
+    with open_database(read_settings()).write() as store:
+        parted = merges.split(store, communities.choose(store, community), person, datetime.now(UTC), None)
+    _print_people("Separate again", parted, as_json)
+
+
+def _print_people(lead: str, found: "Sequence[Someone]", as_json: bool) -> None:
+    from core.importing.report import describe
+
     if as_json:
-        print_json({"path": path, **asdict(report), "left_out": dict(report.left_out)})
+        for someone in found:
+            print_json({"id": someone.id, "name": someone.card.name})
     else:
-        click.echo(
-            printable("\n  ".join([f"{path} ({report.format}): {report.summary()}", *report.details(20)]))
-        )
+        click.echo(printable(f"{lead}: {'; '.join(map(describe, found))}."))
 
 
-COMMANDS = [import_files]
+COMMANDS = [import_files, merge, split]

@@ -60,6 +60,7 @@ def read_pasted(text: str) -> Received | None:
 
 def receive(turn: Turn, received: Received) -> Reply | Changed:
     batch = received.batch
+    previews.prune(turn.store, turn.now)
     shared = received.for_everyone and turn.is_organizer
     if batch.private or (batch.is_one_career and not shared):
         return _take_career(turn, batch)

@@ -7,9 +7,10 @@ from itertools import combinations, count
 
 from rapidfuzz import fuzz
 
-from core.importing.records import Record, Trust
+from core.importing.records import OWN_PAPERS, Record, card_of
 from core.readers import names
 from core.readers.batch import is_given
+from core.records import Person
 
 MAX_NAMESAKES = 8  # more records of one name than there are kinds of file cannot be one person
 MAX_LOOKALIKES = 3  # shown for one attendee
@@ -26,8 +27,11 @@ class Someone:
 
     @property
     def given_id(self) -> str:
-        from_files = (record.ref for record in self.records if record.trust is not Trust.MEMBER)
-        return next(filter(is_given, from_files), "")
+        return next((record.ref for record in self.records if record.gives_id), "")
+
+    @property
+    def card(self) -> Person:
+        return card_of(self.records, self.id)
 
     @property
     def listed(self) -> bool:
@@ -73,7 +77,7 @@ class Matcher:
     def _proves(self, proof: str, record: Record, held: Record, someone: Someone) -> bool:
         if proof == "id":
             return True
-        if is_given(record.ref) and someone.given_id:
+        if record.gives_id and someone.given_id:
             return False
         if proof != "email":
             return True
@@ -118,7 +122,7 @@ class Matcher:
                 a, b = old.card, new.card
                 if old.origin == new.origin and old in self.leaving and a.affiliation == b.affiliation:
                     continue  # the same row as yesterday, with a corrected address
-                if old.origin == new.origin and old not in self.leaving:
+                if old.origin == new.origin != OWN_PAPERS and old not in self.leaving:
                     return False
                 proofs = ((a.email, b.email), (a.orcid, b.orcid), (a.slack_id, b.slack_id))
                 if any(mine and theirs and mine != theirs for mine, theirs in proofs):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.importing.records import OWN_PAPERS
 from core.readers import names
 from core.readers.batch import Batch
 from core.records import Author, Person
@@ -16,4 +17,4 @@ def claim(batch: Batch, sender: Person) -> Batch:
             own = min(fitting, key=lambda author: names.key(author.name) != names.key(sender.name))
             authors = (Author(sender.id, sender.name) if each == own else each for each in paper.authors)
             papers.append(replace(paper, authors=tuple(authors)))
-    return replace(batch, papers=tuple(papers))
+    return replace(batch, format=OWN_PAPERS, papers=tuple(papers))

@@ -13,6 +13,8 @@ from core.readers.batch import Batch, is_given, local_id
 from core.readers.profiles import overlay
 from core.records import Author, Person
 
+OWN_PAPERS = "own-bibtex"  # the origin of what attendees send themselves
+
 
 class Trust(IntEnum):
     """Whose word counts first where records disagree."""
@@ -37,6 +39,11 @@ class Record:
     person: int = 0
     revision: int = 0  # the community's, when the card last changed
     key: int = 0
+
+    @property
+    def gives_id(self) -> bool:
+        """Whether a file gave its ref, which otherwise only points at a card that exists."""
+        return is_given(self.ref) and self.trust is not Trust.MEMBER and self.origin != OWN_PAPERS
 
     @property
     def family(self) -> str:
@@ -94,7 +101,7 @@ def card_of(records: Sequence[Record], identifier: str) -> Person:
 
 def id_of(records: Sequence[Record], current: str = "") -> str:
     """An id that a file gave comes before one that Kith made up."""
-    given = [record.ref for record in records if is_given(record.ref) and record.trust is not Trust.MEMBER]
+    given = [record.ref for record in records if record.gives_id]
     if given and current not in given:
         return given[0]
     return current or records[0].part

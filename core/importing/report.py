@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from core.importing.matching import Someone
-from core.importing.records import card_of
 from core.readers.batch import Column
 
 FEW = 5  # names in one sentence
@@ -32,6 +31,8 @@ class Report:
     bookmarks: int = 0
     connections: int = 0
     problems: list[str] = field(default_factory=list)
+    contents: str = ""  # in words, where those counts do not describe it
+    notes: list[str] = field(default_factory=list)
     changed: bool = False
     added: int = 0
     updated: int = 0
@@ -52,7 +53,7 @@ class Report:
             counted(self.bookmarks, "bookmark"),
             counted(self.connections, "connection"),
         ]
-        contents = ", ".join(each for each in held if not each.startswith("0 ")) or "Nobody"
+        contents = self.contents or ", ".join(each for each in held if not each.startswith("0 ")) or "Nobody"
         if not self.changed:
             return f"{contents}; nothing new."
         changes = [f"{n:,} {word}" for n, word in ((self.added, "new"), (self.updated, "updated")) if n]
@@ -76,7 +77,7 @@ class Report:
             self.dropped and f"No longer attending ({len(self.dropped):,}): {_some(self.dropped, few)}.",
             self.dropped_talks and f"No longer on the programme: {counted(self.dropped_talks, 'talk')}.",
             self.not_named
-            and f"Read as a further list: {counted(self.not_named, 'attendee')} from other lists still attend.",
+            and f"Added beside the other lists, which name {counted(self.not_named, 'more attendee')}.",
             self.joined
             and f"Joined by name with a record from another file ({len(self.joined):,}): "
             f"{_some(self.joined, few)}. Split any that are two people.",
@@ -86,6 +87,7 @@ class Report:
             self.no_signal
             and f"Nothing to match on yet ({len(self.no_signal):,}): {_some(self.no_signal, few)}. "
             "They have no papers, talks, interests, title or bio; Kith asks them when they first write.",
+            *self.notes,
             *self.problems[: 2 * few],
             self.problems[2 * few :] and f"And {counted(len(self.problems) - 2 * few, 'more problem')}.",
         ]
@@ -98,7 +100,7 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 def describe(someone: Someone) -> str:
     """ "Wei Wang (KTH, 3 papers, id wei-wang.2)": enough to tell namesakes apart, without an address."""
-    card = card_of(someone.records, someone.id)
+    card = someone.card
     papers = len({paper for record in someone.records for paper in record.papers})
     talks = len({talk for record in someone.records for talk in record.talks})
     facts = [card.affiliation, papers and counted(papers, "paper"), talks and counted(talks, "talk")]

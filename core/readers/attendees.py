@@ -49,6 +49,9 @@ def read(table: Table, options: Options) -> Batch:
     coming, cancelled = [], []
     for guest in _guests(tickets):
         reasons = [_why_absent(row) for row in guest.rows]
+        if options.accepted:
+            refused = (row.get("submission") not in options.accepted for row in guest.rows)
+            reasons = [submissions.NOT_ACCEPTED * each for each in refused]
         if layout.vendor == "google-forms":  # the last answer stands, where any ticket would
             reasons = reasons[-1:] * len(reasons)
         left_out.update(filter(None, reasons))

@@ -9,7 +9,7 @@ _LOCAL = "\x1f"  # readers strip control characters, so no id from a file starts
 
 
 def local_id(*parts: str) -> str:
-    """Stands in for an id that the file does not give. It recognises a record next time and is never shown."""
+    """Stands in for an id that the file does not give. It recognises a record and is never shown."""
     return _LOCAL + "|".join(parts)
 
 
@@ -39,6 +39,7 @@ class Batch:
     cancelled: tuple[str, ...] = ()  # ids of those who, it says, do not
     left_out: tuple[tuple[str, int], ...] = ()  # rows or entries, counted by reason
     columns: tuple[Column, ...] = ()
+    accepted: tuple[str, ...] = ()  # numbers of submissions, for an author list in another file
     contacts: tuple[Contact, ...] = ()
     private: bool = False  # one user's own data, which never enters a community
 

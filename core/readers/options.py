@@ -11,3 +11,4 @@ class Options:
     columns: Mapping[str, str] = field(default_factory=dict)  # a field's header; "" leaves the field unread
     all_accepted: bool = False  # an author list without decisions holds accepted submissions only
     max_bytes: int = MAX_BYTES
+    accepted: frozenset[str] = frozenset()  # the submissions that another file says were accepted

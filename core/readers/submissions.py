@@ -30,7 +30,7 @@ def from_authors(
     authors: Sequence[tuple[Person, Sequence[Row]]], layout: Layout, options: Options
 ) -> tuple[Paper, ...] | None:
     """The papers of a list with a row for each author and submission; None if they must stay secret."""
-    if layout.places.keys().isdisjoint({"submission", "paper_title"}):
+    if options.accepted or layout.places.keys().isdisjoint({"submission", "paper_title"}):
         return ()
     if "decision" not in layout.places and not options.all_accepted:
         return None
@@ -67,6 +67,7 @@ def read(table: Table, options: Options) -> Batch:
         papers=papers,
         left_out=((NOT_ACCEPTED, len(table.rows) - len(accepted)),),
         columns=table.columns(),
+        accepted=tuple(row.get("number") for row in accepted),
     )
 
 

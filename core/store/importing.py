@@ -10,7 +10,7 @@ from core.errors import KithError
 from core.importing.duplicates import Library, settle_talks
 from core.importing.lists import Mode, origins_of
 from core.importing.matching import Someone, doubtful
-from core.importing.records import card_of, ref_of
+from core.importing.records import ref_of
 from core.importing.report import Doubt, Report, describe
 from core.readers.batch import Batch, is_given
 from core.records import Community
@@ -82,14 +82,16 @@ def _store(store: Transaction, community: Community, batches: Sequence[Batch], m
         # Authors of papers that were already stored are not taken in again, but the file still holds them.
         report.people = len(found) + len(_authors(batch) - _authors(settled) - {ref for _, ref in named})
         report.papers, report.talks = len({paper.id for paper in settled.papers}), len(settled.talks)
-        report.joined = [_name(each) for each in found if not people.joined.isdisjoint(each.records)]
+        report.joined = [each.card.name for each in found if not people.joined.isdisjoint(each.records)]
         report.doubtful = [
             Doubt(first.id, describe(first), second.id, describe(second))
             for first, second in doubts
             if first in found or second in found
         ]
         if batch.roster:
-            report.no_signal = [_name(each) for each in found if each.key not in active and _is_blank(each)]
+            report.no_signal = [
+                each.card.name for each in found if each.key not in active and _is_blank(each)
+            ]
             if not any(record.origin == origin for record in people.stored.values()):
                 report.not_named = sum(each.listed and each not in found for each in people.everyone)
     return [source.report for source in sources]
@@ -134,7 +136,3 @@ def _with_ties(store: Transaction, community: int) -> set[int]:
 
 def _is_blank(someone: Someone) -> bool:
     return not any(record.card.entities or record.card.bio or record.card.title for record in someone.records)
-
-
-def _name(someone: Someone) -> str:
-    return card_of(someone.records, someone.id).name

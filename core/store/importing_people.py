@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Table, bindparam, delete, insert, select, 
 
 from core.errors import KithError
 from core.importing.matching import Matcher, Someone
-from core.importing.records import Record, Trust, card_of, id_of, records_of
+from core.importing.records import Record, Trust, id_of, records_of
 from core.importing.report import Report
 from core.readers import names
 from core.readers.batch import Batch, is_given
@@ -51,7 +51,7 @@ def save(store: Transaction, community: int, changed: Sequence[Someone]) -> None
         someone.id = id_of(someone.records, someone.id)
 
     def columns(someone: Someone) -> dict[str, Any]:
-        card = card_of(someone.records, someone.id)
+        card = someone.card
         return {"id": someone.id, "listed": someone.listed} | {name: getattr(card, name) for name in _CARD}
 
     update_rows(store, people, {someone.key: columns(someone) for someone in old})
@@ -153,11 +153,11 @@ class PeopleImport:
             for report in {id(report): report for report in reports}.values():
                 report.changed = True
                 if before.get(someone) and not someone.listed:
-                    report.dropped.append(card_of(someone.records, someone.id).name)
-                elif someone.key:
-                    report.updated += 1
+                    report.dropped.append(someone.card.name)
+                elif not someone.key:
+                    report.added += report is reports[0]
                 else:
-                    report.added += 1
+                    report.updated += 1
             _drop_superseded(someone, leaving)
         save(self.store, self.community.key, changed)
         self.holder = {(r.origin, r.ref): someone for someone in self.everyone for r in someone.records}
