@@ -66,7 +66,7 @@ def refreshed(turn: Turn, lead: str) -> Reply:
         summary += "."
     asked = next(iter(risen), top[0])
     return say(
-        f"{lead} {summary if lead.endswith(',') else summary[0].upper() + summary[1:]}".strip(),
+        _continued(lead, summary),
         *cards,
         picture,
         lists.footnote(turn, now, view, suggestions),
@@ -79,6 +79,12 @@ def refreshed(turn: Turn, lead: str) -> Reply:
         ],
         items=lists.items(turn, suggestions),
     )
+
+
+def _continued(lead: str, words: str) -> str:
+    if lead.endswith(","):
+        return f"{lead} {words}"
+    return ("\n\n" if "\n" in lead else " ").join([lead, words[0].upper() + words[1:]]).strip()
 
 
 def _ranks(turn: Turn, prospects: Prospects, view: View) -> Ranks:

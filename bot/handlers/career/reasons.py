@@ -6,7 +6,7 @@ from textwrap import shorten
 from bot.handlers.career.names import label
 from bot.wording import clipped, counted, listed, quoted
 from core.entities.profile import distinct
-from core.entities.resolve import known
+from core.entities.resolve import ORGANISATIONS, known
 from core.query import Subject, Suggestion
 from core.rank.careers.evidence import Backing, Pointer
 from core.rank.careers.gaps import Trait
@@ -70,7 +70,7 @@ def reason(prospects: Prospects, kind: Kind, found: Backing | Pointer) -> str:
     if found.exact:
         return f"{who} {having(found.item.entities[0], found.sharing, found.inferred)}"
     verb, near = "has" if found.sharing == 1 else "have", clipped(found.item.label, 60)
-    if found.members == "contact" and found.item.kind is Kind.ROLE:
+    if found.members == "contact" and found.item.kind not in ORGANISATIONS:
         if kind is Kind.COMPANY and (contacts := prospects.outlook.sources.contacts):
             nearest = contacts.by_key[found.nearest.key]
             return f"{group}; nearest to your work is {nearest.name}, {clipped(nearest.title, 50)}"

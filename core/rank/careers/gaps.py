@@ -86,7 +86,9 @@ def traits(outlook: Outlook, kind: Kind, key: int, kinds: Sequence[Kind]) -> lis
                     )
                 if entity.inferred:
                     inferred.add(name)
-    order = sorted(counts, key=lambda name: (-(counts[name] - 0.7) * weights[name], name))
+    # A title read as the wrong occupation brings that occupation's niche tools along.
+    trusted = [name for name, e in spellings.items() if name not in inferred or known(e.kind, e.text)]
+    order = sorted(trusted, key=lambda name: (-(counts[name] - 0.7) * weights[name], name))
     return [Trait(spellings[name], counts[name], name in inferred) for name in order]
 
 

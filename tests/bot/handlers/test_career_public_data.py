@@ -1,0 +1,34 @@
+"""The first minute with the real O*NET and a sample LinkedIn export."""
+
+import pytest
+
+from tests.support.kith import Kith
+
+FIRST_LISTS = {
+    "I'm a data analyst": {"Data Scientists", "Business Intelligence Analysts"},
+    "I'm a nurse": {"Critical Care Nurses", "Nurse Practitioners"},
+    "I'm a teacher": {"Middle School Teachers", "Secondary School Teachers"},
+    "I'm an electrician": {"Lighting Technicians"},
+    "I just graduated in biology": {"Biological Technicians"},
+}
+
+
+@pytest.fixture(scope="module")
+def with_onet(shared_data, tmp_path_factory):
+    with Kith(tmp_path_factory.mktemp("onet")) as deployment:
+        deployment.run("import", shared_data / "career" / "onet")
+        yield deployment
+
+
+@pytest.mark.parametrize(("said", "expected"), FIRST_LISTS.items())
+def test_one_sentence_gives_neighbouring_work(with_onet, said, expected):
+    assert expected <= set(with_onet.on_telegram(said, "Sam").say(said).names)
+
+
+@pytest.mark.parametrize("skill", ["JavaScript", "Tableau", "Kubernetes"])
+def test_a_what_if_moves_the_list_of_a_linkedin_export(with_onet, shared_data, skill):
+    user = with_onet.on_telegram(skill, "Ilka")
+    user.upload("export.zip", (shared_data / "files" / "samples" / "linkedin_export.zip").read_bytes())
+    before = user.say("which roles suit me").names
+    assert len(before) == 5
+    assert user.say(f"what if I learned {skill}").names != before
