@@ -19,7 +19,7 @@ from config.settings import Settings
 from core.errors import KithError
 from core.logs import log_fault
 from core.records import Letter
-from core.store import accounts, communities, members, outbox
+from core.store import accounts, communities, members, outbox, previews
 from core.store.db import Database
 
 APOLOGY = "Sorry, something went wrong on my side, and nothing was changed. Please try again in a moment."
@@ -79,6 +79,7 @@ class Engine:
             if now - self._pruned_at > PRUNE_EVERY:
                 self._pruned_at = now
                 accounts.prune(store, now)
+                previews.prune(store, now)
         for task in turn.after_commit:
             try:
                 task()

@@ -9,6 +9,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+UNNAMED = "default"  # the community that is made when the host names none
+
 
 class Kind(StrEnum):
     SKILL = "skill"
@@ -126,6 +128,11 @@ class Community:
     timezone: str = "UTC"
     series: str = ""  # this conference's name among the venues of papers
     slack_team: str = ""
+
+    @property
+    def title(self) -> str:
+        """What to call it in a sentence."""
+        return "this community" if self.name == UNNAMED else self.name
 
 
 class Address(NamedTuple):

@@ -1,11 +1,12 @@
 """What every command shares: its options, the database, and how results and problems are printed."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+import orjson
 
 from core.errors import KithError
 
@@ -82,8 +83,15 @@ def printable(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
+def _plain_data(value: object) -> object:
+    """For what orjson does not know: named tuples and NumPy's numbers."""
+    return (
+        list(value) if isinstance(value, tuple) else float(value) if isinstance(value, Real) else str(value)
+    )
+
+
 def print_json(record: Mapping[str, Any]) -> None:
-    click.echo(json.dumps(record, ensure_ascii=False, default=str))
+    click.echo(orjson.dumps(record, default=_plain_data))
 
 
 def print_records(records: Sequence[Mapping[str, Any]], as_json: bool, if_none: str = "") -> None:

@@ -1,6 +1,7 @@
 """`kith people` and `kith recommend`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 import click
@@ -18,6 +19,7 @@ from adapters.cli.options import (
 if TYPE_CHECKING:
     from core.index import Index
     from core.query import Query, Suggestion
+    from core.records import Person
     from core.store.db import Transaction
 
 What = Literal["people", "roles", "companies"]
@@ -65,10 +67,9 @@ def recommend(
         raise click.UsageError("Give either --for ID or --all.")
     if unknown and what != "people":
         raise click.UsageError("--unknown applies to people only.")
-    from bot.replies import item
     from core.catalog import Catalog
-    from core.entities.profile import profile_of
-    from core.query import Filters, Query
+    from core.query import Filters
+    from core.rank.people.room import card_query
     from core.store import accounts, communities, people
 
     settings = read_settings()
@@ -78,54 +79,61 @@ def recommend(
     index = Catalog(database, settings.cache_folder).index(place.key)
     with database.read() as store:
         askers = [people.find(store, place, person)] if person else index.listed()
-        rank, blocks = _ranker(store, index, what, chosen), accounts.blocks_in(store, place.key)
-        for asker in askers:
-            row = index.rows[asker.key]
-            query = Query(
-                person=asker.key,
-                profile=profile_of(asker),
-                filters=Filters(unknown=unknown),
+        blocks = accounts.blocks_in(store, place.key)
+        queries = [
+            replace(
+                card_query(index, asker, blocks.get(asker.key, frozenset())),
                 count=top,
-                bookmarks=frozenset(index.bookmarks.row(row)),
-                connections=frozenset(index.keys[list(index.connections.row(row))].tolist()),
-                unseen=index.hidden | blocks[asker.key] if asker.key in blocks else index.hidden,
+                filters=Filters(unknown=unknown),
             )
-            found = [(s, index.person(s.subject.key) if what == "people" else None) for s in rank(query)]
-            items = [item(suggestion, other.id if other else None) for suggestion, other in found]
-            if as_json:
-                records = [{"id": i.id, "name": i.name, "score": i.score, "parts": i.parts} for i in items]
-                print_json({"person": asker.id, "items": records})
-            else:
-                rows = (
-                    (n, i.name, f"{i.score:.3f}", _largest(dict(i.parts))) for n, i in enumerate(items, 1)
-                )
-                print_table(("", f"For {asker.name}", "score", "from"), rows)
-                click.echo("" if items else "Nothing to suggest: too little is known about them.\n")
+            for asker in askers
+        ]
+        for asker, found in zip(askers, _lists(store, index, queries, what, chosen), strict=True):
+            _print(index, asker, found, as_json)
 
 
-def _largest(parts: dict[str, float]) -> str:
-    labels = sorted(parts, key=lambda label: -parts[label])[:3]
-    return ", ".join(f"{label} {parts[label]:.2f}" for label in labels if parts[label])
-
-
-def _ranker(
-    store: "Transaction", index: "Index", what: What, model: str
-) -> Callable[["Query"], Sequence["Suggestion"]]:
+def _lists(
+    store: "Transaction", index: "Index", queries: Sequence["Query"], what: What, model: str
+) -> Iterable[Sequence["Suggestion"]]:
     if what != "people":
         from core.career_sources import CareerSources
         from core.rank.careers import recommend as careers
 
         sources = CareerSources().of(store, index, None, 0)
-        return lambda query: careers(sources, query, what, model)
+        return (careers(sources, query, what, model) for query in queries)
+    if model == "paper":
+        from core.rank.people.relexplorer import RelExplorer
+        from core.store import works
+
+        paper = RelExplorer(index, works.every_work(store, index.community.key))
+        return (paper.rank(query).suggestions for query in queries)
     from core.rank.people.ranking import rank
+    from core.rank.people.room import Room
 
-    if model == "default":
-        return lambda query: rank(index, query).suggestions
-    from core.rank.people.relexplorer import RelExplorer
-    from core.store import works
+    return (
+        Room(index).suggestions(queries)
+        if len(queries) > 1
+        else (rank(index, q).suggestions for q in queries)
+    )
 
-    paper = RelExplorer(index, works.every_work(store, index.community.key))
-    return lambda query: paper.rank(query).suggestions
+
+def _print(index: "Index", asker: "Person", found: Sequence["Suggestion"], as_json: bool) -> None:
+    from bot.replies import item
+
+    others = [index.person(each.subject.key) if each.subject.kind == "person" else None for each in found]
+    items = [item(each, other.id if other else None) for each, other in zip(found, others, strict=True)]
+    if as_json:
+        records = [{"id": i.id, "name": i.name, "score": i.score, "parts": i.parts} for i in items]
+        print_json({"person": asker.id, "items": records})
+        return
+    rows = ((place, i.name, f"{i.score:.3f}", _largest(i.parts)) for place, i in enumerate(items, 1))
+    print_table(("", f"For {asker.name}", "score", "from"), rows)
+    click.echo("" if items else "Nothing to suggest: too little is known about them.\n")
+
+
+def _largest(parts: Mapping[str, float]) -> str:
+    labels = sorted(parts, key=lambda label: -parts[label])[:3]
+    return ", ".join(f"{label} {parts[label]:.2f}" for label in labels if parts[label])
 
 
 COMMANDS = [list_people, recommend]

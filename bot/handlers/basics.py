@@ -38,7 +38,7 @@ def help_(turn: Turn) -> Reply:
 
 def greet(turn: Turn) -> Reply:
     name = turn.mine.person.name if turn.mine else turn.account.name
-    meeting = f"whom to meet at {turn.community.name} and " if turn.community else ""
+    meeting = f"whom to meet in {turn.community.title} and " if turn.community else ""
     words = f"Hello, {name}. I'm Kith. I can tell you {meeting}where your career could go, and show you why."
     return say(words, buttons=[*starters(turn), turn.button("Help", Plain("help"))])
 

@@ -17,7 +17,7 @@ def home(turn: Turn) -> Reply:
     return say(
         Text("Your weights", "heading"),
         steer.slider_lines(turn),
-        Text(f"People to meet at {turn.community.name}", "heading"),
+        Text(f"People to meet in {turn.community.title}", "heading"),
         *(cards or listing.parts),
         note(privacy.first_contact(turn)),
         buttons=[

@@ -84,7 +84,7 @@ def link(turn: Turn, command: Link) -> Reply:
         raise KithError("That code is not valid, or has been used. Ask your organizer for a new one.")
     member = admission.join(turn.store, turn.account, community)
     if member.banned:
-        raise KithError(f"An organizer has closed {community.name} to you.")
+        raise KithError(f"An organizer has closed {community.title} to you.")
     if invited:
         if member.person != invited[1] and admission.is_proved(turn.store, member):
             raise KithError(
@@ -97,8 +97,8 @@ def link(turn: Turn, command: Link) -> Reply:
         )
     _enter(turn, community)
     if invited and turn.mine:
-        return _with_list(turn, f"Welcome to {community.name}, {turn.mine.person.name}. You are verified.")
-    return say(f"Welcome to {community.name}.", buttons=[turn.button("Who should I meet?", Meet())])
+        return _with_list(turn, f"Welcome to {community.title}, {turn.mine.person.name}. You are verified.")
+    return say(f"Welcome to {community.title}.", buttons=[turn.button("Who should I meet?", Meet())])
 
 
 def switch(turn: Turn, command: Switch) -> Reply:

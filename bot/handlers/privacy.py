@@ -38,7 +38,7 @@ def hide(turn: Turn) -> Reply:
     if not turn.change("hiding you", shown=False):
         return say('You are hidden already. Say "show me" to come back.')
     if turn.mine:
-        text = f"You are hidden in {turn.here.name}: from everyone's lists, look-ups and paths."
+        text = f"You are hidden in {turn.here.title}: from everyone's lists, look-ups and paths."
     elif turn.claimed:
         text = "I can't hide a card until I know that it is yours. I'll hide it once you are verified."
     else:
@@ -57,11 +57,11 @@ def show(turn: Turn) -> Reply:
     if turn.mine is None or not turn.mine.person.attending:
         turn.change("showing you", shown=True, carded=True)
         name = turn.mine.person.name if turn.mine else turn.account.name
-        return say(f"You now have a card in {turn.here.name}, as {name}.", buttons=_undo(turn))
+        return say(f"You now have a card in {turn.here.title}, as {name}.", buttons=_undo(turn))
     if turn.mine.person.key not in turn.index.hidden:
         return say("You are visible already.")
     turn.change("showing you", shown=True)
-    return say(f"Others in {turn.here.name} can see you again.", buttons=_undo(turn))
+    return say(f"Others in {turn.here.title} can see you again.", buttons=_undo(turn))
 
 
 def _shareable(turn: Turn) -> Edits:
@@ -83,7 +83,7 @@ def ask_to_share(turn: Turn) -> Reply:
     if not edits:
         return say('You have told me nothing that is not on your card. Try "I\'m interested in …".')
     lines = [
-        f"Show {listed([e.text for e in edits.added], 40)} to everyone in {turn.here.name}?"
+        f"Show {listed([e.text for e in edits.added], 40)} to everyone in {turn.here.title}?"
         if edits.added
         else "",
         f"Take {listed([e.text for e in edits.removed], 40)} off your card?" if edits.removed else "",

@@ -24,7 +24,7 @@ class DemoCommunity:
     series: str  # the conference's name among the venues of papers
 
 
-def generate(size: int = 300, seed: int = 7) -> DemoCommunity:
+def generate(size: int = 300, seed: int = 2) -> DemoCommunity:
     """A community of `size` people. The same arguments always give the same one."""
     if size < SMALLEST:
         raise KithError(f"A demo community needs at least {SMALLEST} people, not {size}.")

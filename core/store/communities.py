@@ -8,7 +8,7 @@ from sqlalchemy import delete, insert, select, update
 
 from core.codes import new_code
 from core.errors import KithError
-from core.records import Community
+from core.records import UNNAMED, Community
 from core.store.db import Transaction
 from core.store.tables.community import communities, people
 
@@ -33,7 +33,7 @@ def choose(store: Transaction, name: str | None, *, create: bool = False) -> Com
             return community
     if name is not None and not create:
         raise KithError(f"There is no community called {name}. There are: {names or 'none yet'}.")
-    row = {"name": name or "default", "secret": secrets.token_hex(32), "join_code": new_code()}
+    row = {"name": name or UNNAMED, "secret": secrets.token_hex(32), "join_code": new_code()}
     return Community(**store.execute(insert(communities).values(row).returning(communities)).mappings().one())
 
 

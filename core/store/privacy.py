@@ -6,7 +6,7 @@ from sqlalchemy import delete, exists, func, select, update
 
 from core.records import Community, Person
 from core.store import accounts as account_store
-from core.store import communities, erasures
+from core.store import communities, erasures, importing_people
 from core.store import members as member_store
 from core.store import people as people_store
 from core.store.db import Transaction
@@ -52,6 +52,7 @@ def erase_person(store: Transaction, community: Community, person: Person) -> Er
         store.execute(delete(works).where(works.c.key.in_(alone)))
     if not people_store.is_self_made(store, person.key):
         erasures.remember(store, community, person)
+    importing_people.forget(store, community.key, person.key)
     people_store.remove(store, community.key, person.key)
     _forget_typed(store, person)
     return Erased([community], gone)

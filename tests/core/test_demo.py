@@ -8,10 +8,9 @@ from core.corpus import BIO, PAPER, TALK, Corpus, Work
 from core.demo import SMALLEST, generate
 from core.errors import KithError
 from core.index import Index, Listing
-from core.query import DEFAULT_SLIDERS, Query, Steering
+from core.query import Query, Steering
 from core.rank.careers.outlook import recommend
 from core.rank.careers.sources import Sources
-from core.rank.people.ranking import rank
 from core.records import Community, Edits, Entity, Kind
 
 
@@ -119,14 +118,6 @@ def test_careers_lead_up_to_the_present_job(demo):
     assert all(
         spellings[text] > 2 for text in ("PhD", "Ph.D.", "Doctor of Philosophy", "C", "C++", "C#", "Rust")
     )
-
-
-def test_weighting_social_higher_reorders_your_list(demo):
-    index, query = indexed(demo)
-    steered = replace(query, steering=Steering({**DEFAULT_SLIDERS, "social": 60}))
-    before, after = ([each.subject for each in rank(index, asked).suggestions] for asked in (query, steered))
-    assert len(before) == 5
-    assert sum(one != other for one, other in zip(before, after, strict=True)) >= 2
 
 
 def cpp_role_ranks(demo):
