@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.conversation import Recent, dump, load_conversation
 from bot.messages import Identity
-from core.records import Account, Address, Claim, Community, Letter, Member
+from core.records import Account, Address, Claim, Community, Entity, Letter, Member
 from core.store import accounts, audit, communities, erasures, members, outbox, people, works
 from core.store.db import Transaction
 
@@ -90,22 +90,28 @@ def link(store: Transaction, member: Member, person: int) -> Member:
 
 
 def unlink(store: Transaction, member: Member) -> Member:
-    """The account keeps nothing of the person's. A card that it made for itself is removed."""
+    """The account keeps nothing of the person's. A card of its own making turns private again."""
     members.drop_claim(store, member)
     if member.person is not None:
         if people.is_self_made(store, member.person):
+            start_afresh(store, member.account, regained=people.own_card(store, member.person)[0].added)
             people.remove(store, member.community, member.person)
-            start_afresh(store, member.account)
         else:
             start_afresh(store, member.account, works.talk_keys(store, member.community))
     return members.change(store, member, person=None, unlinked=True)
 
 
-def start_afresh(store: Transaction, account: int, lost_bookmarks: frozenset[int] = frozenset()) -> None:
+def start_afresh(
+    store: Transaction,
+    account: int,
+    lost_bookmarks: frozenset[int] = frozenset(),
+    regained: tuple[Entity, ...] = (),
+) -> None:
     """Forget the last list and the steps to undo, which spoke of another person or community."""
     if found := accounts.find(store, account, lock=True):
         old = load_conversation(found[1])
-        own = replace(old.own, bookmarks=old.own.bookmarks - lost_bookmarks)
+        facts = replace(old.own.facts, added=old.own.facts.apply(regained))
+        own = replace(old.own, facts=facts, bookmarks=old.own.bookmarks - lost_bookmarks)
         fresh = replace(old, own=own, shown=None, focus=None, undo=())
         accounts.change(store, account, **dump(fresh, Recent())._asdict())
 

@@ -119,6 +119,7 @@ class Disown(Pointing):
 class Talks:
     intent: ClassVar = "talks"
     topic: str | None = None
+    day: str | None = None  # "now", "today", "tomorrow" or a weekday
 
 
 @dataclass(frozen=True, slots=True)

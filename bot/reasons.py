@@ -1,6 +1,7 @@
 """Puts evidence into words: one true, specific reason for each signal, and a line to open with."""
 
 from collections.abc import Container, Mapping
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.turn import Turn
@@ -11,7 +12,7 @@ from core.query import SIGNALS, Signal
 from core.rank.people.evidence import Evidence, joint
 from core.rank.people.ranking import Ranking
 from core.rank.topics import Topic
-from core.records import Kind, Talk
+from core.records import Kind, Slot, Talk
 from core.store import works
 
 # True of anyone with that signal, and safe when its real cause is private: a bookmark, a connection.
@@ -150,14 +151,17 @@ def opening_line(turn: Turn, evidence: Evidence) -> str:
     return " ".join([*lines, "Do you have ten minutes?" if len(lines) > 1 else "What brings you here?"])
 
 
+def start_at_venue(slot: Slot, timezone: str) -> datetime | None:
+    """Unless the host has set a zone, the programme's own offset knows best."""
+    if slot.start and slot.start.tzinfo and timezone != "UTC":
+        return slot.start.astimezone(ZoneInfo(timezone))
+    return slot.start
+
+
 def when_and_where(talk: Talk, timezone: str) -> str:
     places = []
     for slot in talk.slots[:2]:
-        start = slot.start
-        if (
-            start and start.tzinfo and timezone != "UTC"
-        ):  # unless the host has set a zone, the file knows best
-            start = start.astimezone(ZoneInfo(timezone))
+        start = start_at_venue(slot, timezone)
         when = f"{start:%a} {start.day} {start:%b %H:%M}" if start else ""
         places.append(", ".join(filter(None, [when, slot.room])))
     return "; ".join(filter(None, places))

@@ -128,7 +128,7 @@ class Turn:
             if person := self.member.person:
                 self.mine = people.listings(self.store, community, key=person).get(person)
                 self._blocked = accounts.blocks_in(self.store, community.key, person).get(person, frozenset())
-            elif claim := members.claim_of(self.store, self.member):
+            if claim := members.claim_of(self.store, self.member):
                 self.claimed = claim.person
         self._saved = sharing.read(self)
         self.conversation = replace(self.conversation, own=self._saved)
@@ -177,9 +177,8 @@ class Turn:
     @property
     def me(self) -> Person | None:
         """Whose published work the user ranks from: proved or merely claimed."""
-        if self.mine:
-            return self.mine.person
-        return self.person(self.claimed) if self.claimed else None
+        claimed = self.person(self.claimed) if self.claimed else None
+        return claimed or (self.mine.person if self.mine else None)
 
     @property
     def profile(self) -> tuple[Entity, ...]:
@@ -202,6 +201,7 @@ class Turn:
     def query(self, count: int = PAGE, filters: Filters | None = None, own: Own | None = None) -> Query:
         """Pass `own=turn.before` to rank as things stood before a change."""
         own, me = own or self.own, self.me
+        own_card = [Subject("person", self.mine.person.key)] if self.mine else []
         return Query(
             person=me.key if me else None,
             profile=own.facts.apply(profile_of(me) if me else ()),
@@ -213,7 +213,7 @@ class Turn:
             known=own.known,
             followed=own.followed,
             unseen=self.unseen(own),
-            dismissed=frozenset(subject for subject, stars in own.ratings if stars == 1),
+            dismissed=frozenset([subject for subject, stars in own.ratings if stars == 1] + own_card),
         )
 
     def change(self, label: str, **values: Any) -> bool:

@@ -36,7 +36,11 @@ def ranking_for(turn: Turn, command: Meet, count: int, own: Own | None = None) -
 def current(turn: Turn) -> Meet:
     """The request behind the list that the user is looking at."""
     shown, listing = turn.conversation.shown, turn.listing
-    return listing if shown and shown.view == "people" and isinstance(listing, Meet) else Meet()
+    return (
+        listing
+        if shown and shown.view == "people" and shown.subjects and isinstance(listing, Meet)
+        else Meet()
+    )
 
 
 def knows_nothing(ranking: Ranking) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from bot import references
 from bot.commands import Command, Identify, Link, Mark, Meet, Plain, ProfileEdit, slots
@@ -18,8 +19,9 @@ QUESTIONS = {
     "new_role": "What do you do? A job title is enough.",
     "new_known": "Last one: whom do you already know here? Give me a name or two.",
 }
+ANSWERS = "your first answers"
 LONGEST_ANSWER = 25  # words
-_SEPARATORS = re.compile(r"\s*(?:[,;\n]|\band\b)\s*")
+_SEPARATORS = re.compile(r"\s*(?:[,;\n]|\band(?: also)?\b)\s*")
 
 
 def start(turn: Turn) -> Reply:
@@ -78,12 +80,20 @@ def _ask(turn: Turn, kind: str) -> Reply:
     return say(QUESTIONS[kind], buttons=[skip])
 
 
+def _record(turn: Turn, **values: Any) -> None:
+    """All three answers are one step, to undo or to put on the card together."""
+    steps, answered = turn.conversation.undo, replace(turn.own, **values)
+    if steps and steps[-1].label == ANSWERS:
+        turn.conversation = replace(turn.conversation, own=steps[-1].undo(turn.own), undo=steps[:-1])
+    turn.change(ANSWERS, facts=answered.facts, known=answered.known)
+
+
 def _note_facts(turn: Turn, kind: str, answers: tuple[str, ...]) -> str | None:
     if not answers:
         return None
     entities = career.entities_for(turn, answers, Kind.INTEREST if kind == "new_interests" else None)
     spelled, facts = listed([entity.text for entity in entities]), turn.own.facts
-    turn.change(f"adding {spelled}", facts=replace(facts, added=tuple(dict.fromkeys(facts.added + entities))))
+    _record(turn, facts=replace(facts, added=tuple(dict.fromkeys(facts.added + entities))))
     return f"Noted: {spelled}."
 
 
@@ -95,7 +105,7 @@ def _know(turn: Turn, names: tuple[str, ...]) -> str | None:
             known[person.key] = person.name
         else:
             unsure.append(quoted(name))
-    turn.change("whom you know", known=turn.own.known.union(known))
+    _record(turn, known=turn.own.known.union(known))
     lines = [f"You know {listed(list(known.values()))}." * bool(known)]
     lines.append(f'I could not tell who {listed(unsure)} is: try "I know" and the full name.' * bool(unsure))
     return " ".join(filter(None, lines))

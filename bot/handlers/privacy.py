@@ -19,11 +19,9 @@ FOR_EVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def first_contact(turn: Turn) -> str:
-    holds = "your chat name, what you tell me" + (
-        ", and the card that the organizer imported" if turn.mine else ""
-    )
+    holds = "your card, your chat name" if turn.mine else "your chat name"
     return (
-        f"I keep {holds}; what you type stays private.\n"
+        f"I keep {holds} and what you tell me; what you type stays private.\n"
         'Say "hide me" to leave the lists, "export my data" for a copy, or "delete my data" to erase it all.'
     )
 

@@ -1,23 +1,39 @@
 """The programme."""
 
+import re
+from dataclasses import replace
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
 from bot.commands import Mark, Meet, Plain, Talks
 from bot.handlers.about import speakers_of
 from bot.messages import Card, Reply
-from bot.reasons import when_and_where
+from bot.reasons import start_at_venue, when_and_where
 from bot.replies import item, say
 from bot.turn import PAGE, Turn
 from bot.wording import clipped
 from core.query import Filters, Subject
 from core.rank.talks import rank_talks
+from core.records import Talk
+
+NOW = timedelta(hours=1)  # "now" means about to start, or started half as long ago
+_DAY = re.compile(r"\b(?:now|today|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b")
 
 
 def talks(turn: Turn, command: Talks, earlier: tuple[Subject, ...] = ()) -> Reply:
     people = turn.button("People instead", Meet(topic=command.topic))
     if not turn.index.talks:
         return say("No programme has been imported here yet.", buttons=[people])
-    ranked = rank_talks(turn.index, turn.query(len(earlier) + PAGE + 1, Filters(command.topic or "")))
-    unseen = [suggestion for suggestion in ranked if suggestion.subject not in earlier]
+    if not earlier and (day := _DAY.search(turn.said.lower())):
+        command = replace(command, day=day[0])
+    ranked = rank_talks(turn.index, turn.query(len(turn.index.talks), Filters(command.topic or "")))
+    unseen = [
+        s
+        for s in ranked
+        if s.subject not in earlier and _is_on(turn, turn.index.talks[s.subject.key], command.day)
+    ]
     found, on = unseen[:PAGE], f" on {clipped(command.topic, 60)}" if command.topic else ""
+    on += f" ({command.day})" * bool(command.day)
     if not found:
         text = f"That is every talk{on}." if earlier else f"I found no talk{on}."
         return say(text, buttons=[turn.button("All talks", Talks()), people])
@@ -38,3 +54,16 @@ def talks(turn: Turn, command: Talks, earlier: tuple[Subject, ...] = ()) -> Repl
         buttons=buttons + [turn.button("More", Plain("more"))] * (len(unseen) > PAGE),
         items=[item(suggestion, turn.index.talks[suggestion.subject.key].id) for suggestion in found],
     )
+
+
+def _is_on(turn: Turn, talk: Talk, day: str | None) -> bool:
+    zone = ZoneInfo(turn.here.timezone)
+    for start in (start_at_venue(slot, turn.here.timezone) for slot in talk.slots):
+        if start is None:
+            continue
+        now = turn.now.astimezone(start.tzinfo or zone)
+        ahead = start.replace(tzinfo=now.tzinfo) - now
+        days = {f"{start:%A}".lower(), {0: "today", 1: "tomorrow"}.get((start.date() - now.date()).days)}
+        if day in days or (day == "now" and -NOW / 2 <= ahead <= NOW):
+            return True
+    return day is None

@@ -169,4 +169,5 @@ def test_a_guests_own_card_gives_way_to_their_real_one(meetup):
     assert meetup.user("ada").say("who works on beekeeping").names == ["Lena from Slack"]
     guest.say(code_for(meetup, "lena"))
     assert card_of(guest) == ["lena"]
+    assert "beekeeping" in guest.say("show my profile").text
     assert "Lena from Slack" not in [person["name"] for person in meetup.json("people")]

@@ -1,5 +1,7 @@
 """Dialogues about whom to meet."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from charts.specs import Mutuals, Path, StackedBars, Words
@@ -112,6 +114,13 @@ def test_talks(ada):
     assert "Warehouse robots" not in ada.say("undo", "show my bookmarks").text
 
 
+def test_talks_by_day(ada):
+    ada.kith.now = datetime(2027, 6, 15, 8, 30, tzinfo=UTC)  # 10:30 at the venue
+    assert ada.say("what's on now").names == ["Warehouse robots that listen"]
+    assert len(ada.say("what's on today").names) == 3
+    assert ada.say("what's on tomorrow").names == []
+
+
 def test_the_path_says_who_could_introduce_and_what_to_say(ada):
     heard = ada.say("who could introduce me to Noor Haddad, and what do I say?")
     (chart,) = heard.charts
@@ -183,6 +192,7 @@ def test_a_newcomer_gets_three_questions_and_then_names(meetup):
     assert not guest.say("who should I meet").ids
     heard = guest.say("robotics", "engineer", "Ivo Marek")
     assert {"wei-1", "noor"} <= set(heard.ids)
+    assert "robotics and engineer" in guest.press("Put on my card").text.lower()
 
 
 def test_a_newcomer_who_skips_everything_still_gets_names(meetup):
