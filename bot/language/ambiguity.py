@@ -10,13 +10,16 @@ def _fits(name: str, word: Word | None) -> bool:
     return word is not None and word.fits(f"<{name}>")
 
 
-def _is_person(word: Word, before: Word | None, after: Word | None) -> bool:
+def _is_person(word: Word, earlier: list[Word], after: Word | None) -> bool:
+    before = earlier[-1] if earlier else None
+    if word.concept == "world":
+        return False
     if word.norm not in given_names("ambiguous"):
         return word.norm in given_names()
     if before and after and after.is_novel and not after.is_term and (word.capital or word.is_term):
         return True
     if word.is_term:
-        return _fits("before_a_person", before)
+        return _fits("before_a_person", before) or any(_fits("towards_a_person", w) for w in earlier[-2:-1])
     is_expected = _fits("before_a_person", before) or _fits("before_a_thing", before)
     return is_expected and (
         word.capital or after is None or (after.is_novel and word.norm not in {"will", "may"})
@@ -32,14 +35,22 @@ def _is_the_language(word: Word, earlier: list[Word], after: Word | None) -> boo
     return word.capital or ((is_listed or is_object) and (after is None or _fits("after_a_thing", after)))
 
 
+def _is_an_institution(word: Word, earlier: list[Word], after: Word | None) -> bool:
+    """ "university of Tokyo" and "Tokyo university" are no tourist's question."""
+    follows = [other.norm for other in earlier[-2:]] == ["university", "of"]
+    return follows or (word.concept == "world" and _fits("institution", after))
+
+
 def settled(words: list[Word]) -> tuple[Word, ...]:
     done: list[Word] = []
     for word, after in zip(words, [*words[1:], None], strict=False):
         before = done[-1] if done else None
-        if _is_person(word, before, after):
+        if _is_person(word, done, after):
             word = replace(word, concept="person", common=False)
         elif _is_the_language(word, done, after):
             word = replace(word, concept="skill")
+        elif _is_an_institution(word, done, after):
+            word = replace(word, concept="organisation")
         elif before and before.concept == "person" and word.capital:
             word = replace(word, concept="person")  # a surname may be any word: Ana Rust, Tom Weather
         done.append(word)

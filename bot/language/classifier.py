@@ -7,13 +7,11 @@ from itertools import combinations, groupby, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.language.lexicon import DATA, command_words, pattern, table
+from bot.language.lexicon import DATA, command_words, form_in, pattern, table
 from bot.language.phrase import Phrase, Word
 
 WEIGHTS = DATA / "weights.npz"
 _CUE = 0.6  # what a cue adds to a margin
-_HOPELESS = -0.95  # below this, no cue can help, so none is compiled or tried
-_SHAPES = {"NAME", "SKILL", "FIELD", "DEGREE", "ROLE", "ORGANISATION"}
 
 
 def _masked(word: Word) -> str:
@@ -37,7 +35,7 @@ def _idea(word: Word, mask: str) -> str:
         return "NAME"
     if word.concept or mask == "NUMBER":
         return (word.concept or mask).upper()
-    return mask if mask in command_words() or not mask.isalpha() else "WORD"
+    return (form_in(command_words(), mask) or "WORD") if mask.isalpha() else mask
 
 
 def features(phrase: Phrase) -> set[str]:
@@ -72,18 +70,25 @@ def _model() -> tuple[list[str], dict[str, int], NDArray[np.int8], float, NDArra
         return saved["labels"].tolist(), rows, saved["weights"].T.copy(), float(saved["step"]), saved["bias"]
 
 
+def _cued(phrase: Phrase) -> list[str]:
+    """The labels that a cue speaks for."""
+    masks = ["NAME" if mask == "NOVEL" else mask for mask in map(_masked, phrase.words)]
+    shape = " ".join(
+        word.norm if mask == "NUMBER" else mask for word, mask in zip(phrase.words, masks, strict=True)
+    )
+    return [label for label, cue in table("cues").items() if pattern(cue).search(shape)]
+
+
 def scores(phrase: Phrase) -> dict[str, float]:
     """Each label's margin, best first: above 0 the phrase is on that label's side of its boundary."""
     labels, rows, weights, step, bias = _model()
     found = features(phrase)
     known = [rows[name] for name in found if name in rows]
-    margins = weights[known].sum(axis=0) * step * strength(found) + bias
-    shape = " ".join(
-        mask if mask in _SHAPES else "NAME" if mask == "NOVEL" else word.norm
-        for word in phrase.words
-        for mask in [_masked(word)]
+    margins = dict(
+        zip(labels, (weights[known].sum(axis=0) * step * strength(found) + bias).tolist(), strict=True)
     )
-    for column in np.flatnonzero(margins > _HOPELESS):
-        cue = table("cues").get(labels[column])
-        margins[column] += _CUE * bool(cue and pattern(cue).search(shape))
-    return {labels[column]: float(margins[column]) for column in np.argsort(-margins)}
+    cued = _cued(phrase)
+    for label in cued:
+        margins[label] += _CUE
+    margins["none"] -= _CUE * bool(cued)
+    return dict(sorted(margins.items(), key=lambda item: -item[1]))

@@ -1,6 +1,6 @@
 """Weighing a "yes", "no", "hello" or "thanks" against the rest of its message."""
 
-from bot.commands import Command
+from bot.commands import Command, slots
 from bot.language.clauses import core
 from bot.language.doubt import foreign
 from bot.language.intents import NONE, bare
@@ -33,8 +33,12 @@ def with_courtesy(phrase: Phrase, request: Phrase, command: Command) -> Command:
     ):
         asked = best(rest, SURE) if rest else NONE  # "yes keep that" has no comma to cut at
         command = asked if is_request(asked) else command
+    if said == "thanks" and phrase.has("^<gratitude>") and is_request(command) and not slots(command):
+        command = command if best(request, SURE) != NONE else bare(said)  # the surer part of the message
     if (said, command.intent) in {("yes", "delete_me"), ("no", "yes")}:
         command = bare(str(said))  # "yes, delete my data" answers "are you sure?" and does not ask anew
+    elif said == "thanks" and request.has("^<praise>$"):
+        command = bare(said)
     elif said and command == NONE and len(request) < len(phrase) and _is_chatter(said, request):
         command = bare(said)
     # A yes confirms things that cannot be undone, so the least hedge voids it.

@@ -1,12 +1,15 @@
 """How much of a message a reading leaves unexplained. An off-topic request leaves its subject over."""
 
 from bot.commands import Command, slots
-from bot.language.lexicon import command_words, frame
+from bot.language.lexicon import command_words, form_in, frame, table
 from bot.language.phrase import Phrase, Word
 
-_ELSEWHERE = {"meal", "venue", "device", "money", "weather", "site", "family"}
+_ELSEWHERE = {"meal", "venue", "device", "money", "weather", "site", "family", "world"}
 # What an unexplained word takes from the classifier's margin.
-_ELSEWHERE_COST, _FOREIGN_COST, _MISPLACED_COST = 0.55, 0.35, 0.1
+_ELSEWHERE_COST, _FOREIGN_COST, _MISPLACED_COST = 0.55, 0.4, 0.1
+_NO_SLOT_COST = 0.2  # with no slot filled, the wording is all the evidence there is
+_UNPROVEN_COST = 0.6
+_RULED_OUT = 9.0
 _ASIDE_SHARE = 0.2  # outside the clause that makes the request, people say all sorts of things
 
 
@@ -25,17 +28,26 @@ def foreign(phrase: Phrase) -> list[Word]:
 
 
 def _cost(word: Word, clause: Phrase, label: str, in_slots: str) -> float:
-    if word.norm in frame(label):
+    if form_in(frame(label), word.norm):
         return 0
     if clause.source[word.start : word.end].removesuffix("'s") in in_slots:
-        if not is_elsewhere(word) or word.capital:
+        if not is_elsewhere(word) or (word.capital and word.concept != "world"):
             return 0
+        if word.concept == "world":  # a city may be where people are from, but is no entry in a list
+            return 0 if label in {"meet", "talks", "bookmark", "profile_edit", "what_if"} else _RULED_OUT
         # Someone may work on "music", but nobody works on "the projector".
         is_a_thing = label != "bookmark" and clause.has(f"(?:the|an?|my|this) {word.norm}")
-        return 4 * _ELSEWHERE_COST if is_a_thing else _FOREIGN_COST
+        return (
+            _RULED_OUT
+            if is_a_thing or (label == "profile_edit" and not clause.has("<fact_statement>"))
+            else _FOREIGN_COST
+        )
     if is_elsewhere(word):
         return _ELSEWHERE_COST
-    return _MISPLACED_COST if word.norm in command_words() else _FOREIGN_COST
+    cost = _MISPLACED_COST if word.norm in command_words() else _FOREIGN_COST
+    return cost + _NO_SLOT_COST * (
+        in_slots == "{}" and label not in {"meet", "jobs", "similar", "thanks", "greet"}
+    )
 
 
 def doubt(label: str, command: Command, phrase: Phrase) -> float:
@@ -45,4 +57,9 @@ def doubt(label: str, command: Command, phrase: Phrase) -> float:
         for clause in phrase.split("<clause_break>")
     ]
     main = max(costs, key=lambda clause: (clause.count(0), -sum(clause)), default=[])
-    return sum(main) + _ASIDE_SHARE * (sum(map(sum, costs)) - sum(main))
+    aside = sum(map(sum, costs)) - sum(main)
+    return (
+        sum(main)
+        + _ASIDE_SHARE * aside
+        + _UNPROVEN_COST * (not phrase.has(table("expected").get(label, ".*")))
+    )

@@ -15,6 +15,7 @@ from bot.commands import (
     WhatIf,
     Why,
 )
+from bot.language.doubt import is_elsewhere
 from bot.language.phrase import Phrase
 from bot.language.slots import facts, searches, weights
 from bot.language.slots.numbers import count, rank
@@ -22,23 +23,26 @@ from bot.language.slots.numbers import count, rank
 _LONGEST = 8
 
 
-def _is_thing(phrase: Phrase) -> bool:
+def _is_thing(phrase: Phrase, *, person: bool = False) -> bool:
     """Nothing but names and terms."""
-    return bool(phrase) and all(word.is_name for word in phrase.without("and|or|,|of|in|<article>").words)
+    words = phrase.without("and|or|,|of|in|<article>").words
+    return bool(words) and all(word.is_name and (person or word.concept != "person") for word in words)
 
 
 def _weigh(previous: Weigh, phrase: Phrase, rest: Phrase) -> Command | None:
     if not previous.changes:
         return None
     last = previous.changes[-1]
-    if phrase.has("^<nudge>(?: <nudge>)*$") and not phrase.has("^more$"):
-        way = weights.direction(phrase.without("more|even") if phrase.has("<down>") else phrase)
+    if phrase.has("^<nudge>(?: <nudge>)*$") and not phrase.has(
+        "^(?:more|no|off|go|<number>)$|^no ,? ?<number>$"
+    ):
+        way = weights.direction(phrase.without("no|more" if phrase.has("<down>") else "no"))
         onward = phrase.has("more|again|further|going") and not phrase.has("higher|up|<down>|<number>")
         if onward and last.change in {"up", "down"}:
             way = replace(way or last, change=last.change)
         if phrase.has("^too much$") and last.change in {"up", "down"}:
             way = replace(last, change="up" if last.change == "down" else "down", amount="small")
-        return way and Weigh((replace(way, target=last.target, subject=last.subject),))
+        return Weigh((replace(way, target=last.target, subject=last.subject),)) if way else None
     if len(rest) < len(phrase) and rest.has("^(?:my )?<signal>$"):
         return Weigh((replace(last, target=str(rest.words[-1].concept), subject=None),))
     return None
@@ -46,10 +50,13 @@ def _weigh(previous: Weigh, phrase: Phrase, rest: Phrase) -> Command | None:
 
 def _meet(previous: Meet, phrase: Phrase, rest: Phrase) -> Command | None:
     said = searches.meet(rest)
-    narrows = rest.has("^(?:(?:the )?(?:ones|those|people) )?(?:<narrowing>|<unknown>)")
+    narrows = rest.has(
+        "^(?:(?:the )?(?:ones|those|people) )?(?:<narrowing>|(?:that )?(?:i )?(?:do |have )?<unknown>)"
+    )
     if not isinstance(said, Meet) or not (narrows or (len(rest) < len(phrase) and _is_thing(rest))):
         return None
-    if narrows and not phrase.has("^<lead_in>") and rest.has("^people"):
+    is_new_search = rest.has("^people") and not phrase.has("^<lead_in>")
+    if is_new_search or any(word.concept == "person" or is_elsewhere(word) for word in rest.words):
         return None
     if not narrows and previous.affiliation and not previous.topic and rest.words[0].concept is None:
         said = Meet(affiliation=rest.typed)
@@ -91,6 +98,6 @@ def follow_up(phrase: Phrase, previous: Command) -> Command | None:
             return PathTo(goal.typed)
         case Why() | About() if leans and rest.has("^(?:the )?(?:<place>|<number>)$"):
             return replace(previous, target=None, rank=rank(rest), subject=None)
-        case Why() | About() if leans and _is_thing(thing):
+        case Why() | About() if leans and _is_thing(thing, person=True):
             return replace(previous, target=thing.typed, rank=None, subject=None)
     return None

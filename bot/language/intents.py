@@ -66,9 +66,13 @@ def is_refused(label: str, phrase: Phrase) -> bool:
 
 def command_for(label: str, phrase: Phrase) -> Command | None:
     """None when the phrase lacks what such a request must hold."""
+    if label == "show_me" and is_refused(label, phrase):
+        return NONE
     label = _opposite(label, phrase)
     if is_refused(label, phrase):
         return NONE
+    if label in table("verbs") and phrase.has("^<enquiry>"):
+        return None  # "did you delete my data?" asks about the act, not for it
     required = table("required").get(label)
     if required and not phrase.has(required):
         return None

@@ -8,6 +8,7 @@ from importlib.resources import files
 DATA = files("bot.language") / "data"
 _MACRO = re.compile(r"(?<!\?P)<(\w+)>")
 _PLACEHOLDER = re.compile(r"\{\w+\}|<\w+>")
+_SKIP = re.compile(r"\.\*(?=[(a-zA-Z])")
 _WORD = re.compile(r"[a-z]+")
 _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "r", "est", "al")
 _ENGLISH_ENDING = re.compile(
@@ -72,19 +73,26 @@ def _common_words() -> frozenset[str]:
     return command_words().union(_WORD.findall(listed), lower_case)
 
 
-def is_common(word: str) -> bool:
-    """Whether this is ordinary English, and so neither a typo nor, in lower case, a name."""
-    if word in given_names():
-        return False
+def _stems(word: str) -> list[str]:
+    """What the word might be an inflection of."""
     stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
-    stems += [f"{word}s"] * (len(word) > 5)
     if word.endswith("ing"):
         stems += [word[:-3] + "e", word[:-4]]
     if word.endswith(("ies", "ied")):
         stems.append(word[:-3] + "y")
-    return word in _common_words() or any(
-        len(stem) > 2 + (word[-1] != "s") and stem in _common_words() for stem in stems
-    )
+    if len(word) > 5:
+        stems.append(f"{word}s")
+    return [stem for stem in stems if len(stem) > (2 if word.endswith("s") else 3)]
+
+
+def is_common(word: str) -> bool:
+    """Whether this is ordinary English, and so neither a typo nor, in lower case, a name."""
+    return word not in given_names() and not _common_words().isdisjoint([word, *_stems(word)])
+
+
+def form_in(words: frozenset[str], word: str) -> str | None:
+    """The word itself or its stem, whichever is among these: "applying" counts as "apply"."""
+    return word if word in words else next((stem for stem in _stems(word) if stem in words), None)
 
 
 def looks_english(word: str) -> bool:
@@ -102,4 +110,5 @@ def _expand(macro: re.Match[str]) -> str:
 def pattern(source: str) -> re.Pattern[str]:
     """A regular expression over whole words; <name> stands for a concept or a named pattern."""
     expanded = _MACRO.sub(_expand, source).replace("\n", "")
+    expanded = _SKIP.sub(r".*(?<!\\S)", expanded)  # or ".*out" would find "about"
     return re.compile(rf"(?<!\S)(?:{expanded})(?!\S)")

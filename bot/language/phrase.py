@@ -20,8 +20,8 @@ class Word:
 
     @property
     def is_term(self) -> bool:
-        """A skill, field, degree, role or organisation that Kith has heard of."""
-        return self.concept in {"skill", "field", "degree", "role", "organisation"}
+        """A skill, field, degree, role, organisation or language that Kith has heard of."""
+        return self.concept in {"skill", "field", "degree", "role", "organisation", "language"}
 
     @property
     def is_novel(self) -> bool:
@@ -60,7 +60,9 @@ class Phrase:
         if not self.words:
             return ""
         text = " ".join(self.source[self.words[0].start : self.words[-1].end].replace('"', "").split())
-        return text.removesuffix("'s").removesuffix("’s") + ")" * (text.count("(") > text.count(")"))
+        if not self.words[-1].is_term or self.words[-1].norm[-1] != "s":  # Noor's, but a master's
+            text = text.removesuffix("'s").removesuffix("’s")
+        return text + ")" * (text.count("(") > text.count(")"))
 
     @property
     def has_name(self) -> bool:

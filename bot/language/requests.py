@@ -9,8 +9,17 @@ from bot.language.lexicon import lists
 from bot.language.phrase import Phrase
 
 COURTESIES = ("no", "yes", "thanks", "greet")
-LIKELY = -0.55  # the classifier's margin that is enough to act on a whole message,
+LIKELY = -0.6  # the classifier's margin that is enough to act on a whole message,
 SURE = -0.1  # and on a part of one
+# Their wording is so ordinary that much else resembles it.
+_STRICTER = {
+    "about": -0.05,
+    "more": -0.3,
+    "help": -0.3,
+    "profile_edit": -0.35,
+    "path_to": -0.45,
+    "yes": -0.45,
+}
 _RUNNER_UP = 0.4  # when the best reading fails, one that is worse by more than this is no remedy
 
 
@@ -23,7 +32,8 @@ def best(phrase: Phrase, floor: float) -> Command:
         command = None if place and label in COURTESIES else command_for(label, phrase)
         if command == NONE:
             break
-        if command and margin - doubt(label, command, phrase) >= max(floor, margins["none"]):
+        needed = max(floor, margins["none"], _STRICTER.get(label, floor))
+        if command and margin - doubt(label, command, phrase) >= needed:
             return command
         floor = max(floor, margin - _RUNNER_UP)
     return NONE
@@ -33,18 +43,19 @@ def is_request(command: Command) -> bool:
     return command != NONE and command.intent not in COURTESIES
 
 
-def _is_second_request(first: Command, second: Command) -> bool:
+def _is_second_request(first: Command, second: Command, said: Phrase) -> bool:
     if first.intent != second.intent:
         return second.intent not in lists("continuations").get(first.intent, ())
     things = {(slots(command).get("target"), slots(command).get("rank")) for command in (first, second)}
-    return len(things - {(None, None)}) == 2  # "follow Noor and follow Tomas"
+    is_named = any(word.is_proper for word in said.words) or "rank" in slots(second)
+    return is_named and len(things - {(None, None)}) == 2  # "follow Noor and follow Tomas"
 
 
 def _two(phrase: Phrase) -> tuple[Command, Command | None] | None:
     for left, right in halves(phrase):
         if right.has("^<aside>") or not is_request(second := best(right, SURE)):
             continue
-        if is_request(first := best(left, SURE)) and _is_second_request(first, second):
+        if is_request(first := best(left, SURE)) and _is_second_request(first, second, right):
             if first.intent in lists("preambles").get(second.intent, ()):
                 return command_for(second.intent, phrase) or second, None
             return first, second
@@ -55,7 +66,7 @@ def _in_a_clause(phrase: Phrase, whole: Command) -> Command:
     """A request can drown in a long preamble, so each clause is tried alone, the last one first."""
     parts = clauses(phrase)
     for part in reversed(parts) if len(parts) > 1 else ():
-        if len(part) > 2 or (whole != NONE and not part.has("^stop$")):
+        if len(part) > 2 or ((whole != NONE or phrase.has("^do not")) and not part.has("^stop$")):
             command = best(part, SURE)
             # "..., can you help me?" is about whatever came before it.
             is_vague = (

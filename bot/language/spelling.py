@@ -62,6 +62,8 @@ def standard(typed: str, *, is_name: bool) -> list[str]:
     word = plain(typed)
     if _BREAK.fullmatch(word):
         return [","]
+    if word[:1] == "." and word[1:].isdecimal():
+        return [f"0{word}"]
     if _STRETCHED.search(word):
         twice = _STRETCHED.sub(r"\1\1", word)
         word = twice if is_common(twice) else _STRETCHED.sub(r"\1", word)

@@ -5,8 +5,8 @@ import threading
 from dataclasses import replace
 from functools import cache
 
-from spacy.matcher import PhraseMatcher  # type: ignore[attr-defined]
-from spacy.tokenizer import Tokenizer
+from spacy.matcher import PhraseMatcher
+from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]  # compiled, with no stub
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
@@ -18,6 +18,17 @@ from core.text import plain
 
 # One character for one, so that offsets still point into what was typed.
 _STRAIGHT = str.maketrans("’‘ʼ`´“”„«»", "'''''\"\"\"\"\"") | dict.fromkeys(range(0xD800, 0xE000), " ")
+_SHORTCODE = re.compile(r":([a-z+-][a-z0-9_+-]*):")  # Slack sends an emoji as :wave:
+_EMOJI = {
+    "wave": "👋",
+    "+1": "👍",
+    "thumbsup": "👍",
+    "-1": "👎",
+    "thumbsdown": "👎",
+    "pray": "🙏",
+    "star": "⭐",
+    "white_check_mark": "✅",
+}
 _LONGEST_WORD = 60
 _lock = threading.Lock()  # a Vocab's memory zone is not safe for two threads
 
@@ -27,15 +38,16 @@ def _tokenizer() -> Tokenizer:
     """Kith's own rules: spaCy's English ones split C#, Ph.D., "id" and "Wed", and take long to compile."""
     return Tokenizer(
         Vocab(),
-        prefix_search=re.compile(r"^(?!\.[Nn][Ee][Tt]\b)(?:\.+|[\W_])").search,
+        rules={
+            f"{letter}.": [{"ORTH": f"{letter}."}] for letter in "ABDEFGHJKLMNOPQSTUVWXYZ"
+        },  # initials, but not C or R
+        prefix_search=re.compile(r"^(?!\.(?:[Nn][Ee][Tt]|\d+)\b)(?:\.+|[\W_])").search,
         suffix_search=re.compile(r"(?:\.+|[^\w+#]|_|(?<=\w\w\w)[+#])$").search,
         infix_finditer=re.compile(
             r"\.{2,}|--+|->|(?<!\d):|:(?!\d)|[^\w.'+#:&@-]|(?<=\w\w)#|(?<=[a-z]{3})\.(?=[A-Z][a-z])"
-            r"|(?<=\d)(?=stars?\b)"
+            r"|(?<=\d)(?=stars?\b)|(?<=\b[Nn]o)\.(?=\d)"
         ).finditer,
-        token_match=re.compile(
-            r"(?i)(?:ph\.d\.|(?:[a-z]\.){2,}|[bm]\.sc\.|dr\.|prof\.|(?-i:[A-Z]\.)|w/o?|\+1)$"
-        ).match,
+        token_match=re.compile(r"(?i)(?:ph\.d\.|(?:[a-z]\.){2,}|[bm]\.sc\.|dr\.|prof\.|w/o?|\+1)$").match,
     )
 
 
@@ -74,6 +86,7 @@ def _words(doc: Doc, text: str) -> list[Word]:
 
 def read(text: str) -> Phrase:
     starred = re.sub(r"(?<=\d)\*", "⭐", text.translate(_STRAIGHT))
+    starred = _SHORTCODE.sub(lambda code: _EMOJI.get(code[1], "").ljust(len(code[0])), starred)
     with _lock:
         tokenizer, (matcher, names) = _tokenizer(), _matcher()
         with tokenizer.vocab.memory_zone():  # or every word ever typed would stay in memory

@@ -75,7 +75,7 @@ def examples() -> Iterator[tuple[str, str]]:
                 if label not in _SOCIAL and rng.random() < 0.15:
                     text = expand(rng.choice([f"{{aside}}, {text}", f"{text}, {{aside}}"]), rng)
                 yield text.lower() if rng.random() < 0.4 else text, label
-                if label != "none" and rng.random() < 0.12 and (hollow := _hollowed(text, rng)):
+                if label != "none" and rng.random() < 0.06 and (hollow := _hollowed(text, rng)):
                     yield hollow, "none"
 
 

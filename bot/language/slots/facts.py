@@ -20,9 +20,12 @@ def _fact(part: Phrase) -> Phrase:
 def _items(piece: Phrase) -> list[str]:
     """ "worked as a nurse at Acme" holds two."""
     parts = piece.trim(tail="<fact_tail>|<afterthought>").split("<fact_joint>")
+    facts = list(map(_fact, parts))
+    if piece.has_term and facts and not facts[0].has_name and not parts[0].has("an?"):
+        del facts[0]  # "pretty handy with Blender": only a manner of speaking stands before the term
     return [
         fact.typed
-        for fact in map(_fact, parts)
+        for fact in facts
         if 0 < len(fact) <= _LONGEST_FACT
         and not all(is_elsewhere(word) or word.norm[0].isdecimal() for word in fact.words)
         and (fact.words[0].is_term or not fact.has("i|you|^<no_fact>$"))
@@ -42,11 +45,19 @@ def changes(phrase: Phrase) -> tuple[tuple[str, ...], tuple[str, ...]]:
     for piece in [] if added else phrase.split(r",|and|but|plus|or|nor|as well as|so|because|\+"):
         has_name = piece.has_name
         piece = piece.after("if") or piece
+        if (
+            piece.has(
+                "(?:not|never|barely) (?:[^ ]+ ){1,2}(?:it|that)$|(?:remove|drop|delete|rid of|take) (?:it|that)"
+            )
+            and not has_name
+        ):
+            removed, added = removed + added[-1:], added[:-1]  # "you have Java, but I don't know it"
+            continue
         has_verb = piece.has("<fact_verb>|<fact_gone>")
         is_plain_fact = piece.has("<fact_statement>") or (
             listing and len(piece) < 4 and not has_verb and not piece.has("<glue>")
         )
-        if not has_name and (not is_plain_fact or piece.has("it|that$") or piece.has("^<consequence>")):
+        if not has_name and (not is_plain_fact or piece.has("^<consequence>")):
             continue
         if has_verb:
             removing = piece.before("(?<= )<contrast>").has("<fact_gone>") and not piece.has("<reminder>")
@@ -59,7 +70,9 @@ def changes(phrase: Phrase) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def _is_about_work(phrase: Phrase) -> bool:
     """ "I like turtles" and "what if I miss the bus" have the grammar of a fact, and are none."""
-    return phrase.has_term or phrase.has("<fact_statement>")
+    return any(word.is_term and word.concept != "language" for word in phrase.words) or phrase.has(
+        "<fact_statement>"
+    )
 
 
 def what_if(phrase: Phrase) -> Command | None:

@@ -12,6 +12,8 @@ def count(phrase: Phrase) -> int | None:
     rest = phrase.without("<not_a_count>|^one$")
     if number := first_number(rest):
         return int(number)
+    if rest.has("one (?:<people>|<suggestions>|match|name|role|job|company|intro|introduction|each)"):
+        return 1
     return 2 if rest.has("a couple|a pair") else None
 
 

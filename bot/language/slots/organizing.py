@@ -9,7 +9,11 @@ from bot.language.slots.numbers import count
 
 
 def mute(phrase: Phrase) -> Command | None:
-    until = phrase.find("until (?P<x>[^,]+)", "(?:for|through|before) (?P<x>[^,]*<time_word>[^,]*)", "<time>")
+    until = phrase.find(
+        "until (?P<x>[^,]+)",
+        "(?:for|through|before) (?P<x>[^,]*<time_word>[^,]*)",
+        "(?!during|after|before|now)<time>",
+    )
     return Mute(until.trim("the", "<closer>").typed or None)
 
 

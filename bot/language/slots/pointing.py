@@ -22,6 +22,9 @@ def why(phrase: Phrase) -> Command | None:
 
 def about(phrase: Phrase) -> Command | None:
     at = pointed(phrase, "about", may_be_bare=phrase.has("^(?:tell me )?more$|^details$"))
+    name = named(phrase, "about")
+    if name and phrase.upto(name).has("what is$") and not phrase.past(name) and not name.has_term:
+        return None  # "what is X" asks for a definition; of a person one asks who
     return at and About(*at)
 
 
@@ -44,7 +47,7 @@ def mark(intent: Literal["know", "follow", "block"], phrase: Phrase) -> Command 
 
 def _stars(phrase: Phrase) -> tuple[float | None, Phrase]:
     """The stars given, and the words that gave them as a number."""
-    score = phrase.find("<stars>", "(?<!# )(?<!number )(?P<x>[1-5]) (?:for|to)")
+    score = phrase.find("<stars>", "(?<!# )(?<!number )(?P<x>[1-5]) (?:for|to|from me)")
     last = phrase.find("(?<!# )(?<!number )(?P<x><number>)$")
     if not score and last and pointed(phrase.upto(last), "rate", may_be_bare=False):
         score = last  # "give Noor a 4"; in "rate 4" the number is a place
@@ -68,12 +71,14 @@ def identify(phrase: Phrase) -> Command | None:
     for where in (
         "<naming> (?P<x>.+)",
         "^(?P<x>.+?) <self_naming>",
-        "(?:me|under|as|says|am) (?:, )?(?P<x>[^,]+)$",
+        "(?:me|under|as|says) (?:, )?(?P<x>[^,]+)$",
     ):
         name = phrase.find(where).trim("<naming>|,|actually|really|the").before("<name_end>")
         if not 0 < len(name) <= _LONGEST_NAME or all(word.is_term for word in name.words):
             continue
         first = name.words[0]
-        if first.concept == "person" or (first.is_name and not name.has("^<not_a_name>")):
+        if first.concept == "person" or (
+            first.is_name and (name.words[-1].concept == "person" or not name.has("^<not_a_name>"))
+        ):
             return Identify(name.typed)
     return None

@@ -12,7 +12,7 @@ def _following(phrase: Phrase, slot: str, cue: str = "cue") -> Phrase:
         rest = phrase[start:].trim("<article>|<topic_lead>")
         pieces = rest.split(f"<{slot}_end>")
         if pieces and not rest.upto(pieces[0]):
-            words = pieces[0].trim(tail=f"<afterthought>|<{slot}_tail>")
+            words = pieces[0].trim(tail=f"<afterthought>|<{slot}_tail>|<glue>")
             if words and not words.has("^<no_topic>$|^<topic_holder> <topic_cue>"):
                 return words
     return phrase[:0]
@@ -52,7 +52,7 @@ def path_to(phrase: Phrase) -> Command | None:
     ):
         return PathTo(listed.typed)
     goal = _following(phrase, "goal") or _following(phrase, "goal", "hint") or named(phrase, "path_to")
-    goal = goal.trim("<goal_lead>")
+    goal = goal.trim("<goal_lead>|at|as|in")
     is_employer = all(word.is_name for word in goal.words) and phrase.has("into|join|hired|want|expect")
     is_work = goal.has_term or is_employer or goal.has("<job_title>") or phrase.has("<career_talk>")
     return PathTo(goal.typed) if is_work and 0 < len(goal) < len(phrase) else None

@@ -1,12 +1,18 @@
 """Commands about a talk or a paper, by words of its title."""
 
+import re
+
 from bot.commands import Command, Disown, Mark
 from bot.language.phrase import Phrase
 from bot.language.slots.names import Pointed
 from bot.language.slots.numbers import rank
 
+_QUOTED = re.compile(r'["“«]\s*([^"“”«»]*\w[^"“”«»]*?)\s*["”»]')
+
 
 def _titled(phrase: Phrase, title: Phrase) -> Pointed:
+    if quoted := _QUOTED.search(phrase.source):
+        return quoted[1], None
     title = title.trim("<article>|,|my", ",")
     subject = title.find(
         "^(?:<talk>|paper|article|one) (?:on|about|called|titled|by) (?P<x>.+)",
@@ -26,7 +32,8 @@ def bookmark(phrase: Phrase) -> Command | None:
     if not title and not phrase.has("bookmark|unbookmark"):
         return None
     title = title.trim("(?:the |my |a )?bookmark(?: (?:for|on|from|of))?", "bookmark")
-    return Mark(*_titled(phrase, title), intent="bookmark", remove=phrase.has("<unbookmark>"))
+    remove = phrase.minus(title).has("<unbookmark>")  # a title may hold any word: "How to Delete Data"
+    return Mark(*_titled(phrase, title), intent="bookmark", remove=remove)
 
 
 def disown(phrase: Phrase) -> Command | None:

@@ -29,52 +29,43 @@ def _value(phrase: Phrase) -> int | None:
     return min(100, round(number * 100 if is_fraction else number))
 
 
+def _amount(phrase: Phrase) -> Literal["small", "large"] | None:
+    if phrase.without("(?:the|that) [a-z]+ bit").has("<small>"):
+        return "small"
+    return "large" if phrase.has("<large>") and not phrase.has("(?<!way )(?<!far )too much") else None
+
+
+def _negated(phrase: Phrase) -> Change | None:
+    if phrase.has("<lack>") or (phrase.has("<off>") and not phrase.has("<matters>")):
+        return Change("", "up")  # "not enough social", "stop ignoring my papers"
+    if phrase.has("<excess>|<softened>"):
+        return Change("", "down")
+    if phrase.has("<up>|<down>|<invert>") and not phrase.has("any more|<matters>"):
+        return None  # "don't raise social" asks for nothing
+    return Change("", "off")
+
+
 def direction(phrase: Phrase) -> Change | None:
     """The change that the words ask for, still without a target."""
     if phrase.has("interests? me"):
         return None
-    if phrase.has("could not care less"):
-        return Change("", "off")
-    if phrase.has("<invert>|reverse|reversed|negative|against"):
-        return Change("", "invert")
     if (value := _value(phrase)) is not None:
         return Change("", "set", value)
-    negated = phrase.has("not|never|no longer|stop")
-    excess = phrase.has("<excess>")
-    if (
-        phrase.has("<only>")
-        and not (negated and not phrase.has("nothing|else"))
-        and not phrase.has("<small>")
-    ):
+    if phrase.has("not|never|no longer|stop") and not phrase.has("nothing|else"):
+        return _negated(phrase)
+    if phrase.has("<invert>|reverse|reversed|negative|against"):
+        return Change("", "invert")
+    if phrase.has("<only>") and not phrase.has("<small>"):
         return Change("", "only")
-    way: Literal["up", "down"]
-    if negated and phrase.has("<off>") and not phrase.has("<matters>"):
-        way = "up"  # "don't ignore my papers"
-    elif phrase.has("<lack>"):
-        way = "up"
-    elif excess or (negated and phrase.has("<softened>")):
-        way = "down"
-    elif negated and phrase.has("<up>|<down>") and not phrase.has("any more|<matters>"):
-        return None  # "don't raise social" asks for nothing
-    elif negated or phrase.has("<off>|no(?! more than)|<dropped>"):
+    if phrase.has("<lack>|<excess>"):
+        return Change(
+            "", "up" if phrase.has("<lack>") else "down", amount=_amount(phrase.without("too little"))
+        )
+    if phrase.has("<off>|no|<dropped>"):
         return Change("", "off")
-    elif phrase.has("<down>"):
-        way = "down"
-    elif phrase.has(r"<up>|<matters>|\+"):
-        way = "up"
-    else:
-        return None
-    if negated or phrase.has("(?<!way )(?<!far )too much"):
-        return Change("", way)
-    return Change(
-        "",
-        way,
-        amount="small"
-        if phrase.without("(?:the|that) [a-z]+ bit").has("<small>")
-        else "large"
-        if phrase.has("<large>")
-        else None,
-    )
+    if phrase.has(r"<down>|drop|cut|trim|shave|minus"):
+        return Change("", "down", amount=_amount(phrase))
+    return Change("", "up", amount=_amount(phrase)) if phrase.has(r"<up>|<matters>|\+") else None
 
 
 def _targets(phrase: Phrase) -> list[str]:
@@ -85,16 +76,12 @@ def _targets(phrase: Phrase) -> list[str]:
     if not (is_named or is_owned):
         return [signal for signal in dict.fromkeys(signals) if signal]
     whole = phrase[len(phrase.upto(item)) :]
+    if paper := phrase.find("(?:my|the) (?P<x>(?:[^ ]+ )?(?:paper|thesis) (?:on|about) .+)").before(
+        "<item_end>"
+    ):
+        return [paper.typed]
     whole = whole[: len(item) + len(whole[len(item) :].before("<item_end>"))]
-    return [
-        (
-            whole.trim(
-                "(?:time|years|work|job|stint|internship|experience) (?:at|with|in)",
-                "experience|skills?|background|stuff|weight|years|part|thing",
-            )
-            or item
-        ).typed
-    ]
+    return [(whole.trim("<item_lead>", "<item_tail>") or item).typed]
 
 
 def _segments(clause: Phrase) -> list[Phrase]:
@@ -120,6 +107,8 @@ def _compared(clause: Phrase) -> list[Change]:
 
 
 def weigh(phrase: Phrase) -> Command | None:
+    if phrase.has("^(?:what|which|how|why|is|are|does)(?! about| if)") and not phrase.has(",|to me|is what"):
+        return None  # a question about the weights changes none
     changes: list[Change] = []
     waiting: list[str] = []
     last: Change | None = None
