@@ -140,7 +140,7 @@ def preview(
 
         _write(picture, render(views.exposure(plan.terms, plan.summary).chart))
     if plan.can_be_confirmed:
-        _say(f"To send it: kith broadcast send {plan.key}", err=as_json)
+        _say(f"Nothing is sent until you run: kith broadcast send {plan.key}", err=as_json)
 
 
 @broadcast.command()

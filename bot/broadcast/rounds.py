@@ -11,6 +11,7 @@ from time import monotonic
 from bot.broadcast.audience import gather
 from bot.turn import Services, Turn
 from config.settings import Settings
+from core.catalog import Catalog
 from core.errors import KithError
 from core.logs import log_fault
 from core.records import Letter
@@ -102,7 +103,8 @@ def compute(services: Services, plan: Round, now: datetime) -> None:
         broadcasts.keep_plan(store, plan, lists, summary)
         _tell_organizer(store, plan, PREVIEW, now)
 
-    index = services.catalog.index(plan.community)
+    # Not the shared catalog: just after an import, it still serves an index without the newcomers.
+    index = Catalog(services.database, services.settings.cache_folder).index(plan.community)
     with services.database.read() as store:
         audience = gather(store, index, plan.terms, plan.send_at or now)
     with suppress(_Overtaken):

@@ -64,7 +64,7 @@ def _preview(turn: Turn, plan: Round) -> Reply:
     length = f"about {minutes} minutes" if minutes > 1 else "under a minute"
     start = spoken(plan.send_at, turn.here.timezone) if plan.send_at else "as soon as you confirm"
     return say(
-        Text(f"Preview of broadcast {plan.key}. Nothing is sent until you confirm.", "heading"),
+        Text(f"Preview of broadcast {plan.key}", "heading"),
         f"{headline(plan.terms, summary)}\nWhen: {start}.\nDelivery takes {length}: {where}.",
         *unplaced(turn, summary),
         *samples(turn, plan, 2),
@@ -124,16 +124,13 @@ def samples(turn: Turn, plan: Round, count: int) -> Iterator[Part]:
 
 
 def exposure(terms: Terms, summary: Summary) -> Picture:
-    def spread(counts: Sequence[int]) -> str:
-        left_out = f"{counts[0] / sum(counts):.0%}" if counts[0] * 50 >= sum(counts) else f"{counts[0]:,}"
-        return f"{left_out if counts[0] else 'nobody'} is left out, and the busiest is in {len(counts) - 1}"
-
+    missing, everyone = summary.planned[0], sum(summary.planned)
+    reach = f"{everyone - missing:,} of {everyone:,}" if missing else f"all {everyone:,}"
     plain = "Everyone's own top picks" if terms.groups else f"Everyone's own top {terms.count}"
-    most, missing = len(summary.planned) - 1, summary.planned[0]
-    title = f"{counted(missing, 'person is', 'people are') if missing else 'Nobody is'} left out"
-    title += f", and nobody is in more than {counted(most, 'list')}"
+    title = f"This plan puts {reach} in a list, and nobody in more than {len(summary.planned) - 1}"
     chart = Exposure(title, (plain, "This plan"), tuple(summary.plain), tuple(summary.planned))
-    return Picture(chart, f"{title}. With {plain.lower()}, {spread(summary.plain)}.")
+    instead = f"{summary.plain[0]:,} in no list, and someone in {len(summary.plain) - 1}"
+    return Picture(chart, f"{title}. {plain} would put {instead}.")
 
 
 def status(turn: Turn, plan: Round) -> Reply:
@@ -177,7 +174,7 @@ def record(turn: Turn, plan: Round) -> dict[str, object]:
             reason: [person.id for key in keys if (person := turn.person(key))]
             for reason, keys in plan.summary.unplaced.items()
         },
-        "messages": {state: counts[state] for state in FATES},
+        "messages": {state.value: counts[state] for state in FATES},
     }
 
 
@@ -207,7 +204,7 @@ def stats(turn: Turn) -> Reply:
     lines = (
         "Attendees: {attendees:,}, of whom {linked:,} linked to a chat account\n"
         "Users: {users:,}, of whom {active_users:,} active in the last {days} days\n"
-        "Broadcasts: {broadcasts:,}, with {messages:,} messages delivered\n"
+        "Broadcasts: {broadcasts:,}, messages delivered: {messages:,}\n"
         "Introductions: {introductions_requested:,} requested, {introductions_accepted:,} accepted\n"
         "Meetings confirmed: {meetings:,}"
     )

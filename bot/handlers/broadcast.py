@@ -7,7 +7,7 @@ from bot.broadcast import audience, rounds, suggestions, views
 from bot.broadcast.rounds import DRAFTS, plan_due
 from bot.broadcast.views import stats
 from bot.commands import Broadcast, Decide
-from bot.messages import Button, Part, Reply
+from bot.messages import Button, Part, Reply, Text
 from bot.replies import extended, note, prefaced, say
 from bot.times import moment, spoken
 from bot.turn import Services, Turn
@@ -100,6 +100,8 @@ def _status(turn: Turn, plans: list[Round]) -> Reply:
     buttons = []
     for plan in plans:
         parts += views.status(turn, plan).parts
+        if plan.can_be_confirmed:
+            parts.append(Text('Nothing is sent until you press the button or say "confirm broadcast".'))
         buttons += _buttons(turn, plan, f" {plan.key}" * (len(plans) > 1))
     return say(*parts, buttons=buttons)
 

@@ -172,7 +172,7 @@ def spent_pairs(store: Transaction, community: int) -> list[tuple[int, int]]:
     asked = select(introductions.c.sender, introductions.c.recipient).where(
         introductions.c.community == community, introductions.c.sender.is_not(None)
     )
-    return [*store.execute(told).tuples(), *store.execute(asked).tuples()]
+    return [(one, other) for query in (told, asked) for one, other in store.execute(query)]
 
 
 def missed(store: Transaction, plan: Round) -> list[tuple[int, State]]:

@@ -68,6 +68,7 @@ def three_columns(draw):
 
 _mutuals = st.builds(specs.Mutual, labels, counts, counts, st.booleans())
 _phrases = up_to(16, st.tuples(labels, weights))
+_people = st.integers(0, 3) | st.integers(0, 300)
 _moves = st.builds(specs.Move, labels, st.none() | ranks, st.none() | ranks)
 
 CHARTS = {
@@ -77,5 +78,8 @@ CHARTS = {
     specs.Words: st.builds(specs.Words, titles, labels, st.floats(0, 1), _phrases, _phrases, _phrases),
     specs.ThreeColumns: three_columns(),
     specs.BeforeAfter: st.builds(specs.BeforeAfter, titles, st.tuples(labels, labels), up_to(20, _moves)),
+    specs.Exposure: st.builds(
+        specs.Exposure, titles, st.tuples(labels, labels), up_to(400, _people), up_to(21, _people)
+    ),
     specs.Gap: st.builds(specs.Gap, titles, st.none() | ranks, up_to(8, st.tuples(labels, ranks))),
 }

@@ -52,10 +52,12 @@ def _names(affiliation: str) -> tuple[frozenset[str], frozenset[str]]:
     units = [unit for unit in parts if unit and not is_placeholder(unit)]
     sure = [affiliation, *(unit for unit in units if known(Kind.COMPANY, unit) or has_legal_form(unit))]
     sure += filter(_SCHOOL.search, units[1:])  # what follows a first one may be its campus
-    parents = [_DIVISION.sub("", unit) for unit in (affiliation, *units)]
+    if len(units) < 2:
+        sure.append(_DIVISION.sub("", affiliation))
     brands = [unit.split()[0] for unit in (affiliation, *units) if not _SCHOOL.search(unit)]
-    sure += [name for name in parents + brands if known(Kind.COMPANY, name)]
+    sure += [brand for brand in brands if known(Kind.COMPANY, brand)]
     employers, others = (
-        frozenset(resolve(Kind.COMPANY, name).key for name in names) for names in (sure, units + parents)
+        frozenset(resolve(Kind.COMPANY, name).key for name in names if not is_placeholder(name))
+        for names in (sure, units + brands)
     )
     return employers, employers | others

@@ -12,6 +12,7 @@ from core.rank.assign.prices import surpluses
 
 STRANGERS = 24  # candidates drawn at random for each person, as shortlists alone strand people
 LIKELY = 4  # times as many pairs as will be made: the first search looks no further
+FEW = 30  # people with room: so few are worth a search each, instead of any pair that is free
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ def match(wishes: sparse.csr_array, allowed: Callable[[int], Mask], demand: Dema
     sides = [np.ones(size, bool)] if demand.smaller is None else [demand.smaller, ~demand.smaller]
     for most in (quotas, limits):
         if all((pairing.loads < most)[side].any() for side in sides):
-            pairing.take_best(most, len(scores))
+            if np.count_nonzero(pairing.loads < most) > FEW:
+                pairing.take_best(most, len(scores))
             pairing.fill(most, len(scores))
     for side in sides:
         pairing.level(side)

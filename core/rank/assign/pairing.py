@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from core.arrays import Mask, Rows, Vector
 
-PATIENCE = 24  # searches in a row that may find nothing
+PATIENCE = 30  # searches in a row that may find nothing
 
 
 class Pairing:
@@ -84,8 +84,8 @@ class Pairing:
         places = np.concatenate([np.arange(among), among + np.flatnonzero(self._taken[among:])])
         taken, one, other = self._taken[places], self.first[places], self.second[places]
         costs = np.maximum(np.where(taken, 1, -1) * self._surpluses[places], 0) + 1e-4
-        if idle > 2:  # the cheapest chain may use a pair twice, where a dearer one does not
-            costs = self._chance.exponential(size=len(costs)) ** 3 + 1e-4
+        if idle:  # the cheapest chain may use a pair twice, so ever more chance is let in
+            costs += 2.0 ** (idle - 14) * self._chance.exponential(size=len(costs)) ** 3
         leaves, reaches = self.size * taken, self.size * ~taken
         arcs = (
             np.concatenate([one + leaves, other + leaves]),

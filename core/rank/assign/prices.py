@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Rows, Vector
 
-TEMPERATURES = np.geomspace(0.08, 0.002, 12)  # as shares of the highest score
+TEMPERATURES = np.geomspace(0.06, 0.0004, 16)  # as shares of the highest score
 STEPS = 8  # at each temperature
 DAMPING = 0.7  # both ends of a pair move at once
 OUT_OF_REACH = 10  # temperatures below the price: such a pair adds nothing to a load
