@@ -7,12 +7,13 @@ next message, which keeps a user's answers in order and lets nobody's wait hold 
 import asyncio
 import logging
 from collections import OrderedDict, deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
+from typing import TypeVar
 
 from bot.engine import Engine
 
@@ -23,13 +24,16 @@ from core.errors import KithError
 from core.records import Address
 from core.store.outbox import Route
 
+Result = TypeVar("Result")
 Work = Callable[[], Awaitable[None]]
 
 THREADS = 4
 READERS = 2  # files being fetched or read at once, which bounds memory and leaves threads for talk
 MINUTE = 60
 REMEMBERED_EVENTS = 20_000
-SLOW_SEND = 1.0
+SLOW_SEND = 1.0  # seconds
+ENROLLED_AT_ONCE = 8
+ENROLMENT_YIELDS = 2.0  # seconds at most, so that steady talk cannot stop it
 APOLOGY = "Sorry, something went wrong on my side. Please try again."
 
 log = logging.getLogger(__name__)
@@ -47,6 +51,8 @@ class Gateway:
     def __init__(self, engine: Engine, settings: Settings, clock: Callable[[], float] = monotonic) -> None:
         self.engine, self.settings, self._clock = engine, settings, clock
         self._pool = ThreadPoolExecutor(THREADS, "kith-turn")
+        self._turns, self._idle = 0, asyncio.Event()
+        self._idle.set()
         self._readers = asyncio.Semaphore(READERS)
         self._lanes: dict[Address, deque[tuple[str, Work]]] = {}
         self._runners: dict[Address, asyncio.Task[None]] = {}
@@ -69,10 +75,19 @@ class Gateway:
             self._runners[address] = asyncio.create_task(self._run_lane(sender, address))
 
     async def handle(self, incoming: Incoming) -> Reply | None:
-        return await asyncio.wrap_future(self._pool.submit(self.engine.handle, incoming))
+        return await self._turn(partial(self.engine.handle, incoming))
 
     async def home(self, identity: Identity) -> Reply:
-        return await asyncio.wrap_future(self._pool.submit(self.engine.home, identity))
+        return await self._turn(partial(self.engine.home, identity))
+
+    async def enrol(self, identities: Sequence[Identity]) -> int:
+        """Link members a few at a time, in the gaps between turns: a conference takes many seconds."""
+        linked = 0
+        for start in range(0, len(identities), ENROLLED_AT_ONCE):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._idle.wait(), ENROLMENT_YIELDS)
+            linked += await asyncio.to_thread(self.engine.enrol, identities[start : start + ENROLLED_AT_ONCE])
+        return linked
 
     async def answer(self, sender: Sender, incoming: Incoming) -> None:
         await self.say(sender, incoming.sender.address, await self.handle(incoming))
@@ -114,6 +129,16 @@ class Gateway:
         if unfinished := await wait_then_cancel(list(self._runners.values()), seconds):
             log.warning("stopped with %d users still waiting", unfinished)
         await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
+
+    async def _turn(self, call: Callable[[], Result]) -> Result:
+        self._turns += 1
+        self._idle.clear()
+        try:
+            return await asyncio.wrap_future(self._pool.submit(call))
+        finally:
+            self._turns -= 1
+            if not self._turns:
+                self._idle.set()
 
     def _admit(self, address: Address, work: Work) -> Work | None:
         """The work itself; past the limit a refusal; and nothing for a minute after that refusal."""

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -32,6 +33,8 @@ log = logging.getLogger(__name__)
 async def serve(settings: Settings, database: Database) -> None:
     """Serve until SIGTERM or Ctrl-C, then answer what was already taken."""
     async with serving(settings, database, Engine(database, settings)):
+        # A turn gives up the interpreter at every query, and by default a busy thread then keeps it for 5 ms.
+        sys.setswitchinterval(0.001)
         gc.freeze()  # or each full collection walks the libraries and indexes, and stalls every reply
         loop, stop = asyncio.get_running_loop(), asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):

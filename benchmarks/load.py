@@ -45,10 +45,13 @@ def prepare(folder, variables):
     return attendees
 
 
-def invite(telegram, attendee, codes):
-    user = telegram.join(attendee["name"])
-    user.ask(f"/start {codes[attendee['id']]}")
-    return user
+def invite(telegram, attendees, codes):
+    users = [telegram.join(each["name"]) for each in attendees]
+    for user, each in zip(users, attendees, strict=True):
+        user.say(f"/start {codes[each['id']]}")
+    eventually(lambda: all(map(answers, users)), 120)
+    time.sleep(3)  # for any pictures
+    return users
 
 
 def answers(user):
@@ -114,7 +117,7 @@ def main(users, seconds, messages, limits):
                 first, each_sends = 2 * round_ * users, messages * (1 + limited)
                 slack.limits = limited
                 rush(slack, on_slack[first : first + users], each_sends, seconds, chance)
-                crowd = [invite(telegram, each, codes) for each in attendees[first + users :][:users]]
+                crowd = invite(telegram, attendees[first + users :][:users], codes)
                 telegram.limits = limited
                 rush(telegram, crowd, each_sends, seconds, chance)
             process.send_signal(signal.SIGTERM)

@@ -50,7 +50,7 @@ class SlackApp:
     async def listening(self) -> AsyncIterator[None]:
         socket = AsyncSocketModeHandler(self._bolt(), self._workspace.app_token, ping_interval=PING_SECONDS)
         chores = [
-            asyncio.create_task(self._members.keep_enrolled(self._gateway.engine.enrol)),
+            asyncio.create_task(self._members.keep_enrolled(self._gateway.enrol)),
             asyncio.create_task(_forget_dead_urls(socket)),
         ]
         try:

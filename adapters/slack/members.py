@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -35,28 +35,25 @@ class Members:
     def name_of(self, user: str) -> str | None:
         return self._known[user].name if user in self._known else None
 
-    async def keep_enrolled(self, enrol: Callable[[Sequence[Identity]], int]) -> None:
+    async def keep_enrolled(self, enrol: Callable[[Sequence[Identity]], Awaitable[int]]) -> None:
         """Link members who never wrote, now and as people join or are imported."""
         while True:
             try:
-                log.info("read Slack's member list: %d linked", await self._enrol_all(enrol))
+                log.info("read Slack's member list: %d linked", await enrol(await self._list()))
             except Fault as fault:
                 log.warning("Slack's member list could not be read: %r", fault)
             except Exception:
                 log.exception("Slack's members could not be enrolled")
             await asyncio.sleep(REFRESH_SECONDS)
 
-    async def _enrol_all(self, enrol: Callable[[Sequence[Identity]], int]) -> int:
+    async def _list(self) -> list[Identity]:
         members: list[Identity] = []
         cursor = None
         while True:
             users, cursor = await patiently(partial(self._page, cursor), CHAT_PATIENCE, harmless=True)
             members += filter(None, map(self._learn, users))
             if not cursor:
-                break
-        # A page at a time, so that a shutdown does not wait for them all.
-        pages = (members[start : start + PAGE] for start in range(0, len(members), PAGE))
-        return sum([await asyncio.to_thread(enrol, page) for page in pages])
+                return members
 
     async def _page(self, cursor: str | None) -> tuple[list[dict[str, Any]], str | None]:
         with faults():

@@ -251,12 +251,12 @@ def test_an_edit_undoes_nothing_twice(ada, telegram, caplog):
 def test_markup_and_long_names_show_as_typed_and_their_buttons_work(meetup, platform, serve, tmp_path):
     """python-telegram-bot#2981 and #1267: one "<" lost a message, and 64 characters were over 64 bytes."""
     names = ["<b>Ann <3", "<!channel> @here", "Александра Константиновна Преображенская"]
-    rows = "".join(f"{name},{name},Odd Works,recommender systems\n" for name in names)
+    rows = "".join(f"{name},{name},Oddity,recommender systems\n" for name in names)
     (tmp_path / "odd.csv").write_text(f"id,name,affiliation,interests\n{rows}", "utf-8")
     meetup.run("import", tmp_path / "odd.csv")
     ada = arrive(meetup, platform, "ada")
     serve(meetup.engine, platform)
-    assert {name for _, name in listed(ada.ask("anyone from Odd Works").text)} == set(names)
+    assert {name for _, name in listed(ada.ask("anyone from Oddity").text)} == set(names)
     card = ada.ask(f"who is {names[2]}")
     assert names[2] in ada.press(next(label for label in card.buttons if label.startswith("Why"))).text
     learned = ada.ask("I know vector<int> and R&D").text
