@@ -21,6 +21,7 @@ from core.records import Kind
 IN_DEMAND = 3  # times the weight of a technology that is merely used
 TECHNOLOGY = 0.03  # for each unit of IDF: three telling technologies weigh about as much as a title
 EARLIER_ROLE = 0.5
+EARLIER_STUDIES = 0.3  # once someone works at the level of their degree, its subject says less
 SUBJECTS = {Kind.AREA: 1.0, Kind.INTEREST: 0.6, Kind.SKILL: 0.3}
 SURE_MATCH = 0.45
 RIVAL_READING = 0.75  # "teacher" may mean any occupation that matches this well, against the best
@@ -52,6 +53,11 @@ def fit(onet: Onet, items: Items) -> Fit:
     # A data analyst is nearest to a data scientist, but is not one yet.
     held = frozenset(found[0].place for found in meanings if len(found) == 1 or found[0].score >= SURE_MATCH)
     studied = max((degree_zone(item.label) for item in items if item.kind is Kind.DEGREE), default=0)
+    if studied:
+        # O*NET puts managers in its highest zone, which does not make one with a first degree a scientist.
+        worked = min(worked, max(studied, DEGREE_ZONES["bachelor"]))
+    if worked >= studied > 0:
+        parts[[item.kind is Kind.AREA for item in items]] *= EARLIER_STUDIES
     return Fit(parts * _preparation_fit(onet, worked, studied), held, max(worked, studied))
 
 

@@ -130,6 +130,11 @@ def test_onet_alone_gives_related_work_but_not_the_askers_own():
     assert next(iter(scores(Sources(onet=ONET), "degree:BSc, area:Biology"))) == "Biological Technicians"
 
 
+def test_work_at_the_level_of_a_degree_outweighs_its_subject():
+    graduate = scores(Sources(onet=ONET), "degree:BSc, area:Biology, role:Software Engineer")
+    assert list(graduate)[:2] == ["Data Scientists", "Robotics Engineers"]
+
+
 def test_real_careers_take_over_from_onet_only_where_some_are_like_the_asker():
     sources = Sources(Network.build(people(*["role:Data Analyst, role:Data Steward"] * 4)), None, ONET)
     assert list(scores(sources, "role:Data Analyst")) == ["Data Steward"]
