@@ -131,7 +131,7 @@ def _take_career(turn: Turn, batch: Batch) -> Changed:
         turn.reload()
         lines.append(f"Your private network: {counted(len(batch.contacts), 'connection')}")
     return Changed(
-        "\n".join([f"I read your {what}:", *filter(None, lines)]),
+        "\n".join([f"I read your {what}:", *filter(None, lines)]) + ".",
         half="career",
         notes=(
             "Only you can see this, and I kept neither the file nor your contact details. "

@@ -30,8 +30,9 @@ class _Guest:
 def read(table: Table, options: Options) -> Batch:
     layout = table.layout
     if layout.rivals:
+        rivals = ", ".join(f"“{each.strip()}”" for each in layout.rivals)
         raise KithError(
-            f"Several columns could hold the name: {', '.join(f'“{each.strip()}”' for each in layout.rivals)}. "
+            f"Several columns could hold the name: {rivals}. "
             f'Say which with --column "name={layout.rivals[0].strip()}".'
         )
     left_out: Counter[str] = Counter()

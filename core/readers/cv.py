@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import groupby, takewhile
 
 from core.entities.profile import key_of, phrases
 from core.entities.resolve import has_legal_form, is_degree, is_job_title, known
@@ -20,15 +21,17 @@ from core.text import name_words
 _LAYOUT = tomllib.loads((files("core.readers") / "cv.toml").read_text(encoding="utf-8"))
 _LONGEST_LINE = 2_000
 _CONTACT = re.compile(
-    r"(?<!\S)\S+@\S+\.\w+|(?:https?://|www\.)\S+|\b[\w.-]+\.(?:com|org|io|me)/\S*"
+    r"(?<!\S)\S{1,80}@\S{1,80}\.\w+|(?:https?://|www\.)\S+|\b[\w.-]{1,60}\.(?:com|org|io|me)/\S*"
     r"|(?<![\d/.])(?!(?:19|20)\d\d\b|\d\d?\.(?:19|20)\d\d\b)\+?\(?(?:\d[ ().-]{0,2}){8,14}\d"
 )
 _DATE = rf"(?:\b(?:{_LAYOUT['months']})\b\.?,? ?|\b\d\d?[/.])*\b(?:19|20)\d\d\b(?:[/.-]\d\d\b)?"
 _DATES = re.compile(rf"(?i)\(?{_DATE}(?: *(?:[-–—]+|to|until) *(?:{_DATE}|{_LAYOUT['ongoing']}))?\)?")
 _BULLET = re.compile(r"^(?:[•●▪■◦‣∙·*>➢✓\ue000-\uf8ff]|[-–—]+(?=\s)|\d\)\s)\s*")
 _BETWEEN = re.compile(r"\t| {3,}|[|•·;()]| [-–—]+ |[–—]| at | @ |,(?! ?(?:Inc|Ltd|LLC|LLP)\b)")
+_PLACE = r"(?:[A-Z][a-z.]+ ?){1,3}, ?"
 _CITY = re.compile(
-    r"(?:^|(?<=[\t|,·•–—])|(?<=  )|(?<= - )) ?(?:[A-Z][a-z.]+ ?){1,3}, ?[A-Z]{2}\b(?![.\w]| [a-zA-Z])"
+    rf"^{_PLACE}{_PLACE}(?:{_LAYOUT['countries']})$|(?:^|(?<=[\t|,·•–—])|(?<=  )|(?<= - )) ?"
+    rf"{_PLACE}(?:[A-Z]{{2}}|{_LAYOUT['countries']})\b(?![.\w]| [a-zA-Z])"
 )
 
 
@@ -37,6 +40,11 @@ class _Job:
     role: str = ""
     company: str = ""
     year: int | None = None
+    company_first: bool = False
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.role and self.company and self.year)
 
 
 def read(text: str, kind: str) -> Batch:
@@ -77,29 +85,38 @@ def recognise(text: str, kind: str) -> Batch | None:
 def _sections(text: str) -> dict[str, list[str]]:
     text = unicodedata.normalize("NFKC", text).replace("\xad\n", "").replace("\xad", "-")
     sections: dict[str, list[str]] = defaultdict(list)
-    current, previous = "top", ""
-    for raw in text.splitlines():
-        line = _CONTACT.sub("\t", raw[:_LONGEST_LINE]).strip()
-        if re.fullmatch(r"(?:\w {1,3}){4,}\w", line):  # "A D A  L E E"
-            line = re.sub(r" ( *)", lambda gap: " " * bool(gap[1]), line)
-        if not line or line == previous:  # Word stores a text box twice
-            continue
-        previous = line
-        label, _, rest = re.sub(r"\t", ":", _BULLET.sub("", line), count=1).partition(":")
-        said = " ".join(name_words(label))
-        heading = next(
-            (name for name, pattern in _LAYOUT["headings"].items() if re.fullmatch(pattern, said)), ""
-        )
-        # Among skills, "Languages: Python, Go" and "Leadership" are skills and no headings.
-        if not heading or (
-            current == "skills" and (rest.strip() or said == "leadership") and heading in ("unread", "prose")
-        ):
-            sections[current].append(line)
-        elif not rest.strip():
-            current = heading
-        else:
-            sections[heading].append(rest.strip())
+    current = "top"
+    for page in text.split("\f"):
+        # Word stores a text box twice.
+        lines = [line for line, _ in groupby(filter(None, map(_cleaned, page.splitlines())))]
+        # After a sidebar, the next page carries on with the main column's jobs.
+        opening = list(takewhile(lambda line: not _heading(line, current)[0], lines))
+        if current != "education" and "experience" in sections and any(each.whole for each in _jobs(opening)):
+            current = "experience"
+        for line in lines:
+            heading, rest = _heading(line, current)
+            if rest:
+                sections[heading or current].append(rest)
+            else:
+                current = heading
     return sections
+
+
+def _cleaned(raw: str) -> str:
+    line = _CONTACT.sub("\t", raw[:_LONGEST_LINE]).strip()
+    if re.fullmatch(r"(?:\w {1,3}){4,}\w", line):  # "A D A  L E E"
+        return re.sub(r" ( *)", lambda gap: " " * bool(gap[1]), line)
+    return line
+
+
+def _heading(line: str, under: str) -> tuple[str, str]:
+    """The section that a line names, if any, and the text that is left."""
+    label, _, rest = _BULLET.sub("", line).replace("\t", ":", 1).partition(":")
+    said, rest = " ".join(name_words(label)), rest.strip()
+    heading = next((name for name, pattern in _LAYOUT["headings"].items() if re.fullmatch(pattern, said)), "")
+    # Among skills, "Languages: Python, Go" and "Leadership" are no headings.
+    skill = under == "skills" and heading in ("unread", "prose") and (rest or said in _LAYOUT["also_skills"])
+    return (heading, rest) if heading and not skill else ("", line)
 
 
 def _name(lines: Sequence[str]) -> str:
@@ -133,10 +150,11 @@ def _is_prose(line: str, pieces: Sequence[str]) -> bool:
         return True
     if dated or not words:
         return not dated or (sum(word.islower() for word in words) > 4 and not is_job_title(pieces[0]))
+    listed_job = " at " in line and is_job_title(pieces[0]) and pieces[0].istitle()
     sentence = line.endswith(".") and not has_legal_form(line)
     lower = sum(word.islower() and len(word) > 3 for word in words)
     return (
-        bool(_BULLET.match(line))
+        bool(_BULLET.match(line) and not listed_job)
         or sentence
         or line[0].islower()
         or lower > (2 if is_job_title(pieces[0]) else 1)
@@ -160,14 +178,17 @@ def _jobs(lines: Sequence[str]) -> Iterator[_Job]:
         current = found[-1]
         if role and current.role and not current.company and not current.year and not year:
             role, others = "", pieces  # under a title stands its employer, even one called "Globex Assistant"
-        whole = current.role and current.company and current.year
-        if (role and current.role) or (whole and (others or year)):
+        next_company = current.role and current.company_first and others and not year
+        if (role and current.role) or next_company or (current.whole and (others or year)):
             found.append(current := _Job())
         if not role and not current.role and len(others) > 1 and year and " at " in line:
             role, *others = others  # a title that the vocabulary lacks
         current.role = current.role or role
+        if role and len(others) > 1 and not year and all(each.isupper() for each in others):
+            others = []  # "IC, Technical Lead, TLM" is a row of titles
         if others and (not current.company or (role and not current.year)):
             current.company = next(filter(has_legal_form, others), others[0])
+            current.company_first = not current.role
         current.year = current.year or year
     return (each for each in found if each.role or (each.company and each.year))
 
@@ -190,8 +211,20 @@ def _studies(lines: Sequence[str]) -> list[Entity]:
     return list({(each.kind, each.text): each for each in found}.values())
 
 
-def _listed(lines: Sequence[str]) -> Iterator[str]:
+def _unwrapped(lines: Sequence[str]) -> list[str]:
+    """A page's margin may part "Machine" from "Learning"."""
+    joined: list[str] = []
     for line in lines:
+        _, comma, last = joined[-1].rpartition(",") if joined else ("", "", "")
+        if comma and known(Kind.SKILL, f"{last.strip()} {line.partition(',')[0]}"):
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
+
+
+def _listed(lines: Sequence[str]) -> Iterator[str]:
+    for line in _unwrapped(lines):
         listed = re.sub(r"\t| {2,}", ",", _DATES.sub("", _BULLET.sub("", line).rpartition(":")[2]))
         for item in values.items(listed):
             item = re.sub(r"^and |\.$", "", item)

@@ -123,6 +123,11 @@ def _documents(text: str) -> Iterator[dict[str, Any]]:
     for piece in re.finditer(r"\S[^\n]*" if one_a_line else r"(?s)\S.*", text):
         line, position = line + text.count("\n", position, piece.start()), piece.start()
         limits.check_size(piece.end() - position, limits.MAX_DOCUMENT_BYTES)
+        limits.check(line, limits.MAX_LINES, "lines")
+        if piece.end() - position > limits.MAX_JSON_VALUES:
+            limits.check(
+                sum(map(piece[0].count, ",[{")), limits.MAX_JSON_VALUES, "values in one piece of JSON"
+            )
         try:
             parsed = orjson.loads(piece[0])
         except orjson.JSONDecodeError as error:

@@ -61,6 +61,8 @@ def docx_text(data: bytes) -> str:
             paragraphs = [*iter_at_depth(document.header, 4), *iter_at_depth(document.body, 4)]
     except Exception as error:  # as with pdfminer
         raise KithError("The DOCX file is damaged. Save it again, or paste its text.") from error
+    if not "".join(paragraphs).strip():
+        raise KithError("The DOCX file has no text: it is damaged, or holds a scan. Paste the text instead.")
     return re.sub(r"</?a\b[^>]*>|----[^\n]{0,200}?----", "", "\n".join(paragraphs))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
+from typing import Any
 
 from core.errors import KithError
 from core.text import name_words
@@ -74,7 +75,7 @@ def places_of(plain: Sequence[str], wanted: Mapping[str, Sequence[str]]) -> dict
 
 
 def _people(headers: Sequence[str], plain: Sequence[str], chosen: Mapping[str, str]) -> Layout | None:
-    vendor = next(
+    vendor: dict[str, Any] = next(
         (
             vendor
             for vendor in VOCABULARY["vendors"]

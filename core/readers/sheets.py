@@ -83,7 +83,7 @@ def from_csv(text: str, recognise: Recogniser) -> Table | None:
                 f"“{delimiter}”, or give the extra column a header."
             )
     regular = len(rows) > 3 and all(len(row.cells) >= width for row in rows[:-1])
-    if regular and len(rows[-1].cells) < width and not text.endswith(("\n", "\r")):
+    if regular and len(rows[-1].cells) < width and not text.endswith(("\n", "\r", "```")):
         raise KithError(
             f"The file stops in the middle of line {rows[-1].line}, so it seems cut short. "
             "Export it again, or end that line if it is complete."
@@ -114,12 +114,11 @@ def from_workbook(data: bytes, recognise: Recogniser) -> Table | None:
         with warnings.catch_warnings(action="ignore"):
             for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False):
                 sheet.reset_dimensions()
-                lines = ((n, [_cell(each) for each in row]) for n, row in enumerate(sheet.values, 1))
+                lines = _sheet_lines(sheet.values, 1)
                 if sheet.sheet_state == "visible" and (found := _header(lines, recognise)):
                     start, layout = found
                     below = sheet.iter_rows(min_row=start + 1, max_col=len(layout.headers), values_only=True)
-                    lines = ((n, [_cell(each) for each in row]) for n, row in enumerate(below, start + 1))
-                    tables[sheet.title] = Table("xlsx", layout, _rows(lines, layout))
+                    tables[sheet.title] = Table("xlsx", layout, _rows(_sheet_lines(below, start + 1), layout))
     except KithError:
         raise
     except Exception as error:  # openpyxl lets through whatever its XML parser and its own look-ups raise
@@ -145,6 +144,10 @@ def _merit(title: str, table: Table) -> tuple[bool, bool, bool, bool, int]:
     )
 
 
+def _sheet_lines(rows: Iterable[Sequence[object]], first: int) -> Iterator[Line]:
+    return ((n, [_cell(each) for each in row] if any(row) else []) for n, row in enumerate(rows, first))
+
+
 def _cell(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
@@ -165,10 +168,11 @@ def _rows(lines: Iterable[Line], layout: Layout) -> list[Row]:
     rows, cell_count = [], 0
     header = [squeezed(cell) for cell in layout.headers]
     for line, cells in lines:
-        cell_count += len(cells) + 1
-        limits.check(cell_count, limits.MAX_CELLS, "cells")
+        limits.check(line, limits.MAX_LINES, "lines")
         if not "".join(cells).strip():
             continue
+        cell_count += len(cells)
+        limits.check(cell_count, limits.MAX_CELLS, "cells")
         if squeezed(cells[0]) != header[0] or [squeezed(cell) for cell in cells] != header:
             rows.append(Row(line, cells, layout))
             limits.check(len(rows), limits.MAX_ROWS, "rows")

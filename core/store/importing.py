@@ -41,17 +41,16 @@ def store_batches(
     if any(not person.name for batch in batches for person in batch.people):
         raise KithError("The CV does not say whose it is. Say so with --for PERSON.")
     order = sorted(range(len(batches)), key=lambda position: _fingerprint(batches[position]))
-    with store.begin_nested() as attempt:
-        community = lock(store, community.key)
-        reports = _store(store, community, [batches[position] for position in order], mode)
-        if dry_run:
-            attempt.rollback()
-        elif any(report.changed for report in reports):
-            if any(batch.roster for batch in batches):
-                communities.configure(store, community.key, has_roster=True)
-            communities.touch(store, community.key, new_edition=True)
-            detail = "; ".join(f"{report.format}: {report.summary()}" for report in reports)
-            audit.record(store, community.key, now or datetime.now(UTC), actor, "import", detail=detail)
+    trial = store.begin_nested() if dry_run else None
+    reports = _store(store, lock(store, community.key), [batches[position] for position in order], mode)
+    if trial:
+        trial.rollback()
+    elif any(report.changed for report in reports):
+        if any(batch.roster for batch in batches):
+            communities.configure(store, community.key, has_roster=True)
+        communities.touch(store, community.key, new_edition=True)
+        detail = "; ".join(f"{report.format}: {report.summary()}" for report in reports)
+        audit.record(store, community.key, now or datetime.now(UTC), actor, "import", detail=detail)
     return [reports[order.index(position)] for position in range(len(batches))]
 
 

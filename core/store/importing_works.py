@@ -152,7 +152,7 @@ def _write_credits(
     extra = {(work, person) for work, person in stored - wanted.keys() if work in whole}
     if extra and table is authorships:
         extra -= _vouched_elsewhere(extra, works, holders)
-    missing = [pair for pair in wanted if pair not in stored]
+    missing = sorted(wanted.keys() - stored)
     for work, _ in (*extra, *missing):
         works[work].report.changed = True
     if extra:

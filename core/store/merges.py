@@ -24,7 +24,7 @@ from core.store.tables.importing import disowned, merges, records
 
 
 def find(store: Transaction, community: Community, targets: Sequence[str]) -> list[Someone]:
-    """Each target's person. A name that exactly two people share stands for both, if it is all that is given."""
+    """Each target's person. A name that two people share stands for both, if it is all that is given."""
     directory = Directory(load(store, people.c.community == community.key))
     found: list[Someone] = []
     for target in targets:
@@ -84,14 +84,16 @@ def split(
         part: row.parts[0] for row in sorted(merged, key=lambda row: len(row.parts)) for part in row.parts
     }
     for record in someone.records:
-        parts[heads.get(record.part, someone.id) if merged else record.part].append(record)
+        parts[heads.get(record.part, "") if merged else record.part].append(record)
     if len(parts) < 2:
         raise KithError(f"{describe(someone)} was not merged or joined, so there is nothing to split.")
-    if not merged:
-        someone.id = min(
-            parts, key=lambda part: not any(r.card.email or r.card.slack_id for r in parts[part])
-        )
-    someone.records = parts.pop(someone.id)
+
+    def proven(part: str) -> bool:
+        return any(record.card.email or record.card.slack_id for record in parts[part])
+
+    someone.records = parts.pop("" if merged else max(parts, key=proven))
+    if all(record.part != someone.id for record in someone.records):
+        someone.id = ""  # it leaves with its record
     parted = [Someone(held, id=part) for part, held in parts.items()]
     save(store, community.key, [someone, *parted])
     for other in parted:

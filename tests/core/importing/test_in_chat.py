@@ -1,0 +1,101 @@
+"""Files sent to the bot, by organizers, attendees and job seekers."""
+
+from bot.messages import Uploaded
+from tests.support.files import papers, pdf
+
+SHEET = b"Name,Email,Diet\nAda Quill,ada@x.org,halal\nBo Lind,bo@x.org,vegan"
+BIB = b"""@article{a, title={Sparse Graphs}, author={Quill, A. and Lind, Bo}}
+@article{b, title={Not Hers}, author={Lind, Bo}}"""
+CV = [
+    "Maria Lopez",
+    "maria@example.org",
+    "Experience",
+    "Data Analyst, Acme, 2020 - 2024",
+    "Skills",
+    "SQL, Excel",
+]
+
+
+def test_an_organizer_confirms_a_preview(desk):
+    organizer = desk.kith.user(organizer=True)
+    preview = organizer.upload("guests.csv", SHEET)
+    assert "2 people" in preview.text and "Diet" in preview.text
+    assert desk.attending() == []
+    assert b"vegan".hex().upper() not in desk.dump()
+    organizer.press("Import")
+    assert desk.attending() == ["Ada Quill", "Bo Lind"]
+    assert "Import" not in organizer.upload("guests.csv", SHEET).labels
+
+
+def test_a_cancelled_or_expired_preview_imports_nothing_and_is_discarded(desk):
+    organizer, waiting = desk.kith.user(organizer=True), b"Ada Quill".hex().upper()
+    organizer.upload("guests.csv", SHEET)
+    assert waiting in desk.dump()
+    organizer.press("Cancel")
+    assert waiting not in desk.dump()
+    organizer.upload("guests.csv", SHEET)
+    desk.kith.wait(hours=2)
+    organizer.press("Import")
+    assert desk.attending() == []
+    assert waiting not in desk.dump()
+
+
+def test_a_caption_settles_a_column(desk):
+    organizer = desk.kith.user(organizer=True)
+    assert "caption" in organizer.upload("list.csv", b"Wer\nAda Quill").text
+    organizer.send(Uploaded("list.csv", b"Wer\nAda Quill", "name=Wer"))
+    organizer.say("yes")
+    assert desk.attending() == ["Ada Quill"]
+
+
+def test_only_an_organizer_imports_a_list(desk):
+    assert "organizer" in desk.kith.user().upload("guests.csv", SHEET).text
+    assert "Quill" not in desk.dump()
+
+
+def test_an_organizer_merges_from_the_report_and_splits_again(desk):
+    desk.load(papers(A=["bl:B. Lind"]))
+    organizer = desk.kith.user(organizer=True)
+    organizer.upload("guests.csv", SHEET)
+    organizer.press("Import")
+    organizer.press("Merge bl")
+    assert len(desk.state()) == 2
+    organizer.press("Split again")
+    assert len(desk.state()) == 3
+    organizer.say("merge bo-lind.1 and bl")
+    assert len(desk.state()) == 2
+
+
+def test_an_attendee_adds_their_papers_and_a_coauthor_disowns_one(desk):
+    desk.load(SHEET)
+    ada, bo = desk.kith.user("Ada Quill"), desk.kith.user("Bo Lind")
+    ada.upload("mine.bib", BIB)
+    assert [titles for _, titles in desk.state().values()] == [["Sparse Graphs"]] * 2
+    bo.say("the paper Sparse Graphs is not mine")
+    ada.upload("mine.bib", BIB)
+    desk.load(BIB)
+    assert desk.state()["bo-lind.1"][1] == ["Not Hers"]
+    bo.upload("mine.bib", BIB)
+    assert desk.state()["bo-lind.1"][1] == ["Not Hers", "Sparse Graphs"]
+
+
+def test_claiming_a_name_does_not_let_one_change_its_papers(desk):
+    desk.load(SHEET)
+    guest = desk.kith.user(guest="Ada Quill")
+    guest.say("I am Ada Quill")
+    assert "linked" in guest.upload("mine.bib", BIB).text
+    assert "Sparse" not in desk.dump()
+
+
+def test_a_cv_becomes_a_private_profile_that_undo_removes(desk):
+    seeker = desk.kith.user()
+    assert all(word in seeker.upload("cv.pdf", pdf(CV)).text for word in ("Data Analyst", "Acme", "SQL"))
+    assert "Acme" in seeker.say("show my profile").text
+    assert desk.state() == {} and "maria@" not in desk.dump()
+    assert "Acme" not in seeker.say("undo", "show my profile").text
+
+
+def test_a_pasted_cv_is_read_and_a_scan_is_refused_in_words(desk):
+    seeker = desk.kith.user()
+    assert "scan" in seeker.upload("cv.pdf", pdf()).text
+    assert "Employers: Acme" in seeker.say("\n".join(CV)).text

@@ -1,0 +1,109 @@
+"""CVs in the layouts that people use, JSON Resume and LinkedIn archives."""
+
+import json
+
+import pytest
+
+from core.readers.detect import read
+from core.records import Contact
+from tests.support.files import linkedin, pdf
+
+CV = """{name}
++44 7700 900123 | maria@example.org | 12 Hidden Lane
+
+{heading}
+{jobs}
+
+Education
+{degree}
+
+Skills
+Languages: Python, C++
+• Triage (adult, child); Wound care
+
+References
+Jo Referee, Head Nurse, Other Hospital
+"""
+PARTS = {
+    "name": "Maria Lopez",
+    "heading": "Experience",
+    "jobs": "Charge Nurse, Mercy Hospital, 2021 - Present\nStaff Nurse, Elm Clinic, 2016 - 2021",
+    "degree": "BSc in Nursing, Leeds University, 2016",
+}
+
+
+def stated(data):
+    (person,) = read(data).people
+    return person.name, {(each.kind.value, each.text) for each in person.entities if not each.inferred}
+
+
+EXPECTED = (
+    "Maria Lopez",
+    {
+        ("role", "Charge Nurse"),
+        ("company", "Mercy Hospital"),
+        ("role", "Staff Nurse"),
+        ("company", "Elm Clinic"),
+    }
+    | {("degree", "BSc"), ("area", "Nursing"), ("school", "Leeds University")}
+    | {("skill", each) for each in ("Python", "C++", "Triage (adult, child)", "Wound care")},
+)
+
+
+@pytest.mark.parametrize(
+    ("part", "text"),
+    [
+        ("name", "M A R I A  L O P E Z"),
+        ("name", "Curriculum Vitae\nLast updated May 2026\nMaria Lopez, RN"),
+        ("heading", "PROFESSIONAL EXPERIENCE:"),
+        ("heading", "## Work history"),
+        ("jobs", "Charge Nurse at Mercy Hospital (2021–now)\nStaff Nurse at Elm Clinic (2016–2021)"),
+        ("jobs", "- Charge Nurse at Mercy Hospital\n- Staff Nurse at Elm Clinic"),
+        (
+            "jobs",
+            "Mercy Hospital\tAustin, TX\nCharge Nurse\tJan 2021 – Present\n• Led the Night Manager rota\nElm Clinic\tRemote\nStaff Nurse\t2016 – 2021",
+        ),
+        (
+            "jobs",
+            "Charge Nurse\nMercy Hospital\n03/2021 - 04/2024\nRan a ward of thirty beds.\nStaff Nurse\nElm Clinic\n2016",
+        ),
+        (
+            "jobs",
+            "2021-2024 | Charge Nurse | Mercy Hospital | Leeds\n2016-2021 | Staff Nurse | Elm Clinic | York",
+        ),
+        ("jobs", "Mercy Hospital — Charge Nurse\nElm Clinic — Staff Nurse"),
+        ("jobs", "Mercy Hospital\nCharge Nurse\nElm Clinic\nStaff Nurse"),
+        (
+            "jobs",
+            "Mercy Hospital\nCharge Nurse\nMarch 2021 - Present (3 years 2 months)\nLeeds, England, United Kingdom\nElm Clinic\nStaff Nurse\n2016 - 2021 (5 years)",
+        ),
+        ("degree", "Leeds University\tCambridge, MA\nBSc Nursing\t2012 – 2016"),
+        ("degree", "BSc, Nursing — Leeds University"),
+    ],
+)
+def test_layouts_of_one_cv_give_one_profile(part, text):
+    assert stated(CV.format(**PARTS | {part: text}).encode()) == EXPECTED
+
+
+def test_a_pdf_gives_the_same_and_no_contact_details():
+    data = pdf(CV.format(**PARTS).splitlines())
+    assert stated(data) == EXPECTED
+    assert not any(secret in repr(read(data)) for secret in ("7700", "maria@", "Hidden Lane", "Referee"))
+
+
+def test_json_resume_in_its_old_spelling_with_skill_groups():
+    resume = {
+        "Basics": {"Name": "Ada Quill"},
+        "work": [{"company": "Acme", "position": "Engineer", "endDate": ""}],
+        "skills": [{"name": "Web", "keywords": ["HTML"]}, "SQL"],
+    }
+    expected = {("role", "Engineer"), ("company", "Acme"), ("skill", "HTML"), ("skill", "SQL")}
+    assert stated(json.dumps(resume, indent=1).encode("utf-16")) == ("Ada Quill", expected)
+
+
+def test_a_repacked_archive_gives_the_owner_and_the_connections_and_nothing_else():
+    batch = read(linkedin([("Ada", '"Quill, PhD"', "Acme", "Engineer")] * 2, folder="export/"))
+    assert batch.private
+    assert batch.contacts == (Contact("Ada Quill", "Acme", "Engineer"),) * 2
+    assert [each.text for each in batch.people[0].entities] == ["Data Analyst", "Brightfen", "Python", "SQL"]
+    assert not any(secret in repr(batch) for secret in ("private word", "Hidden Lane", "example.org"))
