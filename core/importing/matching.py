@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, count
+from functools import partial
+from itertools import combinations, count, islice
 
 from rapidfuzz import fuzz
 
@@ -13,6 +14,7 @@ from core.readers.batch import is_given
 from core.records import Person
 
 MAX_NAMESAKES = 8  # more records of one name than there are kinds of file cannot be one person
+MAX_COMPARED = 1_000  # with one attendee, of those who share their surname and initial
 MAX_LOOKALIKES = 3  # shown for one attendee
 
 
@@ -44,6 +46,7 @@ class Matcher:
     leaving: Collection[Record]  # stored records that the new edition of their list no longer holds
     is_reserved: Callable[[str], bool]  # the id of someone erased is not handed out again
     joined: list[Record] = field(default_factory=list)  # by their name alone
+    _numbers: dict[str, Iterator[int]] = field(default_factory=lambda: defaultdict(partial(count, 1)))
 
     def place(self, arriving: Sequence[Record]) -> None:
         """Give each new record to someone: by proof if there is any, else by a name that nobody shares."""
@@ -89,7 +92,7 @@ class Matcher:
 
     def _new_id(self, record: Record, taken: set[str]) -> str:
         stem = "-".join(names.words(record.card.name))[:60]
-        candidates = (f"{stem}.{number}" for number in count(1))
+        candidates = (f"{stem}.{number}" for number in self._numbers[stem])
         free = next(each for each in candidates if each not in taken and not self.is_reserved(each))
         taken.add(free)
         return free
@@ -163,11 +166,11 @@ def doubtful(everyone: Sequence[Someone]) -> list[tuple[Someone, Someone]]:
         name, has_id = someone.records[0].card.name, bool(someone.given_id)
         lookalikes = (
             other
-            for other in by_surname[block(someone)]
+            for other in by_surname[block(someone)][:MAX_COMPARED]
             if other is not someone
             and not (has_id and other.given_id)
             and names.could_be_same(name, other.records[0].card.name)
         )
-        for _, other in zip(range(MAX_LOOKALIKES), lookalikes, strict=False):
+        for other in islice(lookalikes, MAX_LOOKALIKES):
             pairs.setdefault(frozenset((someone, other)), (someone, other))
     return list(pairs.values())

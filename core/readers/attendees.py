@@ -18,6 +18,7 @@ from core.readers.sheets import Row, Table
 from core.records import Kind, Person
 
 _OPTION = re.compile(r".+? [–—-] (.+)|.+\[(.+)\]\s*")  # "Interests – Fairness", a column of yes and no
+_LONGEST_NAME = 7  # words
 _MAX_COMPARED = 50  # names on one address that are checked for being one person's spellings
 
 
@@ -135,7 +136,8 @@ def _why_nobody(row: Row, person: Person) -> str:
         return _why_absent(row) or "without a name"
     if not person.id and (re.search(CELLS["placeholder"], name) or name.isdigit()):
         return "placeholders"
-    return "totals or notes" if len(filled) == 1 and is_header(name) and not person.id else ""
+    remark = len(filled) == 1 and (is_header(name) or len(name.split()) > _LONGEST_NAME)
+    return "totals or notes" if remark and not person.id else ""
 
 
 def _why_absent(row: Row) -> str:

@@ -28,6 +28,7 @@ _DATE = rf"(?:\b(?:{_LAYOUT['months']})\b\.?,? ?|\b\d\d?[/.])*\b(?:19|20)\d\d\b(
 _DATES = re.compile(rf"(?i)\(?{_DATE}(?: *(?:[-–—]+|to|until) *(?:{_DATE}|{_LAYOUT['ongoing']}))?\)?")
 _BULLET = re.compile(r"^(?:[•●▪■◦‣∙·*>➢✓\ue000-\uf8ff]|[-–—]+(?=\s)|\d\)\s)\s*")
 _BETWEEN = re.compile(r"\t| {3,}|[|•·;()]| [-–—]+ |[–—]| at | @ |,(?! ?(?:Inc|Ltd|LLC|LLP)\b)")
+_HONOURS = re.compile(r"(?i) ?\(?\b(?:hons|with honou?rs)\b\.?\)?")
 _PLACE = r"(?:[A-Z][a-z.]+ ?){1,3}, ?"
 _CITY = re.compile(
     rf"^{_PLACE}{_PLACE}(?:{_LAYOUT['countries']})$|(?:^|(?<=[\t|,·•–—])|(?<=  )|(?<= - )) ?"
@@ -90,7 +91,7 @@ def _sections(text: str) -> dict[str, list[str]]:
         # Word stores a text box twice.
         lines = [line for line, _ in groupby(filter(None, map(_cleaned, page.splitlines())))]
         # After a sidebar, the next page carries on with the main column's jobs.
-        opening = list(takewhile(lambda line: not _heading(line, current)[0], lines))
+        opening = list(takewhile(lambda line: not _heading(line, "skills")[0], lines))
         if current != "education" and "experience" in sections and any(each.whole for each in _jobs(opening)):
             current = "experience"
         for line in lines:
@@ -164,7 +165,7 @@ def _is_prose(line: str, pieces: Sequence[str]) -> bool:
 def _jobs(lines: Sequence[str]) -> Iterator[_Job]:
     """A job's title, employer and dates come in any order, on one line or on several."""
     found = [_Job()]
-    for line in lines:
+    for line in (part for each in lines for part in re.split(r"(?<=[\d)]); ", each)):
         pieces = _pieces(_BULLET.sub("", line))
         if _is_prose(line, pieces):
             if found[-1].year or found[-1].company:
@@ -178,6 +179,10 @@ def _jobs(lines: Sequence[str]) -> Iterator[_Job]:
         current = found[-1]
         if role and current.role and not current.company and not current.year and not year:
             role, others = "", pieces  # under a title stands its employer, even one called "Globex Assistant"
+        # Where jobs begin with their title, a lone word before one is the tail of a bullet point.
+        titles_lead = next((not each.company_first for each in found if each.whole), False)
+        if titles_lead and current.company_first and current.role and others:
+            current.company, current.company_first = "", False
         next_company = current.role and current.company_first and others and not year
         if (role and current.role) or next_company or (current.whole and (others or year)):
             found.append(current := _Job())
@@ -196,14 +201,15 @@ def _jobs(lines: Sequence[str]) -> Iterator[_Job]:
 def _studies(lines: Sequence[str]) -> list[Entity]:
     found: list[Entity] = []
     for line in lines:
-        pieces = _pieces(re.sub(r" from (?=[A-Z])", ", ", _BULLET.sub("", line)))
+        pieces = _pieces(re.sub(r" from (?=[A-Z])", ", ", _HONOURS.sub("", _BULLET.sub("", line))))
         for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
             words = piece.split()
             length = next((n for n in range(min(len(words), 6), 0, -1) if is_degree(" ".join(words[:n]))), 0)
-            if length and len(words) < 14 and not words[0].islower():
+            named_school = re.fullmatch(r"(?i)(university|college)( of| for)?", " ".join(words[:length]))
+            if length and not named_school and len(words) < 14 and not words[0].islower():
                 degree = re.sub(r" (in|of)$", "", " ".join(words[:length]))
                 area = re.sub(r"^(degree )?(in|of) |^degree$", "", " ".join(words[length:]))
-                if not area and not re.search(rf"{_LAYOUT['school']}|GPA|Hons|\d", following):
+                if not area and not re.search(rf"{_LAYOUT['school']}|GPA|\d", following):
                     area = "" if is_degree(following) else following
                 found += study("", degree, area, values.year(line))
             elif re.search(_LAYOUT["school"], piece) and len(words) < 9 and not _is_prose(piece, [piece]):

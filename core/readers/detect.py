@@ -55,9 +55,11 @@ def read(data: bytes, options: Options | None = None) -> Batch:
             "That is a picture, and Kith cannot read scans. Send the file itself, or paste its text."
         )
     text = values.decode(data)
+    if fenced := re.fullmatch(r"(?s)\s*```\w*\r?\n(.*)```\s*", text):  # as copied from a chat
+        text = fenced[1]
     if not text or text.isspace():
         raise KithError("The file is empty.")
-    if re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{])', text):
+    if re.match(r'\s*(?:(?://|#).*\n\s*)?(\{\s*["}]|\[\s*[\[\]{])', text):
         return _read_json(text)
     limits.check_size(len(text), limits.MAX_DOCUMENT_BYTES)
     if re.match(r"\s*<[?!\w]", text):

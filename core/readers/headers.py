@@ -45,6 +45,12 @@ class Layout:
     vendor: str = ""
     rivals: Sequence[str] = ()  # questions that could each be the name
 
+    @property
+    def named_by_role(self) -> bool:
+        """Its name column is headed by a word that a cell could hold just as well."""
+        named = [squeezed(self.headers[place]) for place in self.places.get("name", ())]
+        return any(each in FIELDS["name"]["roles"] for each in named) and "email" not in self.places
+
 
 def layout_of(headers: Sequence[str], chosen: Mapping[str, str]) -> Layout | None:
     plain = [squeezed(header) for header in headers]

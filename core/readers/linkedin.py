@@ -44,7 +44,7 @@ def read_connections(table: Table) -> Batch:
 def _rows(name: str, data: bytes) -> Sequence[Row]:
     def recognise(headers: Sequence[str]) -> Layout | None:
         places = places_of([squeezed(header) for header in headers], _FILES[name])
-        return Layout(name, headers, places, len(places)) if places else None
+        return Layout(name, headers, places, 2 * len(places)) if places else None
 
     if not data.strip():
         return []

@@ -83,7 +83,7 @@ def from_csv(text: str, recognise: Recogniser) -> Table | None:
                 f"“{delimiter}”, or give the extra column a header."
             )
     regular = len(rows) > 3 and all(len(row.cells) >= width for row in rows[:-1])
-    if regular and len(rows[-1].cells) < width and not text.endswith(("\n", "\r", "```")):
+    if regular and len(rows[-1].cells) < width and not text.endswith(("\n", "\r")):
         raise KithError(
             f"The file stops in the middle of line {rows[-1].line}, so it seems cut short. "
             "Export it again, or end that line if it is complete."
@@ -155,12 +155,20 @@ def _cell(value: object) -> str:
 
 
 def _header(lines: Iterable[Line], recognise: Recogniser) -> tuple[int, Layout] | None:
-    found = []
+    """Not a title above it ("Attendees"), nor a row below it whose cells happen to be headers ("Speaker")."""
+    best: tuple[int, Layout] | None = None
+    widest = best_width = 0
     for line, cells in islice(lines, HEADER_ROWS):
-        limits.check(sum(map(bool, cells)), limits.MAX_COLUMNS, "columns")
+        width = sum(bool(cell.strip()) for cell in cells)
+        limits.check(width, limits.MAX_COLUMNS, "columns")
         if layout := recognise(cells[: limits.MAX_COLUMNS]):
-            found.append((line, layout))
-    return max(found, key=lambda each: (each[1].fit, sum(map(bool, each[1].headers))), default=None)
+            below_table = widest >= width > 1 and layout.named_by_role
+            lone_remark = width == layout.fit == 1 and not "".join(cells).rstrip().endswith("?")
+            better = best is None or (layout.fit, width) > (best[1].fit, best_width)
+            if better and not below_table and not lone_remark:
+                best, best_width = (line, layout), width
+        widest = max(widest, width)
+    return best
 
 
 def _rows(lines: Iterable[Line], layout: Layout) -> list[Row]:

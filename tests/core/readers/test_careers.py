@@ -61,11 +61,13 @@ EXPECTED = (
         ("jobs", "- Charge Nurse at Mercy Hospital\n- Staff Nurse at Elm Clinic"),
         (
             "jobs",
-            "Mercy Hospital\tAustin, TX\nCharge Nurse\tJan 2021 – Present\n• Led the Night Manager rota\nElm Clinic\tRemote\nStaff Nurse\t2016 – 2021",
+            "Mercy Hospital\tAustin, TX\nCharge Nurse\tJan 2021 – Present\n"
+            "• Led the Night Manager rota\nElm Clinic\tRemote\nStaff Nurse\t2016 – 2021",
         ),
         (
             "jobs",
-            "Charge Nurse\nMercy Hospital\n03/2021 - 04/2024\nRan a ward of thirty beds.\nStaff Nurse\nElm Clinic\n2016",
+            "Charge Nurse\nMercy Hospital\n03/2021 - 04/2024\nRan a ward of thirty beds.\n"
+            "Staff Nurse\nElm Clinic\n2016",
         ),
         (
             "jobs",
@@ -75,14 +77,22 @@ EXPECTED = (
         ("jobs", "Mercy Hospital\nCharge Nurse\nElm Clinic\nStaff Nurse"),
         (
             "jobs",
-            "Mercy Hospital\nCharge Nurse\nMarch 2021 - Present (3 years 2 months)\nLeeds, England, United Kingdom\nElm Clinic\nStaff Nurse\n2016 - 2021 (5 years)",
+            "Mercy Hospital\nCharge Nurse\nMarch 2021 - Present (3 years 2 months)\n"
+            "Leeds, England, United Kingdom\nElm Clinic\nStaff Nurse\n2016 - 2021 (5 years)",
         ),
         ("degree", "Leeds University\tCambridge, MA\nBSc Nursing\t2012 – 2016"),
+        ("jobs", "Charge Nurse at Mercy Hospital (2021-2024); Staff Nurse at Elm Clinic (2016-2021)"),
+        ("jobs", "Charge Nurse\t2021\nMercy Hospital\n• Ran wards in\nLeeds\nStaff Nurse\t2016\nElm Clinic"),
+        ("degree", "2016 BSc (Hons) Nursing, Leeds University"),
         ("degree", "BSc, Nursing — Leeds University"),
     ],
 )
 def test_layouts_of_one_cv_give_one_profile(part, text):
     assert stated(CV.format(**PARTS | {part: text}).encode()) == EXPECTED
+
+
+def test_a_university_is_a_school_and_no_degree():
+    assert stated(b"Ada Quill\nEducation\nUniversity of Bath")[1] == {("school", "University of Bath")}
 
 
 def test_a_pdf_gives_the_same_and_no_contact_details():

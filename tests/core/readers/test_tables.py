@@ -65,6 +65,8 @@ def test_unmapped_columns_are_named_but_not_read():
         "Name\nQuill, Ada",
         'Attendee name,Buyer name\n"Mrs Ada Quill, PhD (she/her)",Bo Lind',
         "Timestamp,What is your name? ,Name of your university\n2026,Ada Quill,KTH",
+        "Name,Type,From\nAda Quill,Speaker,Leeds University",
+        "```csv\nName,Company\nAda Quill,KTH\nPlease remember to print all the badges by Friday,\n```",
         "username,fullname,displayname\nada.q,,Ada Quill",
         "Name,Status\nAda Quill,Checked In\nBo Lind,Not Attending\nCy Marr,waitlist\nTBD,",
         "Name,Will you attend?,Will you attend the dinner?\nAda Quill,Yes,No\nBo Lind,No,No",
@@ -111,7 +113,10 @@ def test_an_ambiguous_name_column_is_asked_about_and_can_be_settled():
     ]
 
 
-AUTHORS = "paper,title,first,last,iscontact\n1,Secret Idea,Ada,Quill,\n1,Secret Idea,Bo,Lind,\n1,Secret Idea,Cy,Marr,nonauthor"
+AUTHORS = (
+    "paper,title,first,last,iscontact\n1,Secret Idea,Ada,Quill,\n1,Secret Idea,Bo,Lind,\n"
+    "1,Secret Idea,Cy,Marr,nonauthor"
+)
 
 
 def test_submissions_stay_secret_until_all_are_said_to_be_accepted():
