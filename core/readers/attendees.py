@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 
 from rapidfuzz import fuzz
 
@@ -181,7 +182,10 @@ def _guests(tickets: Sequence[tuple[Person, Row]]) -> list[_Guest]:
                 same := [each for each in known[:_MAX_COMPARED] if names.could_be_same(each, person.name)]
             ):
                 known.append(person.name)
-            return local_id(address, names.key(same[0] if same else person.name))
+            # Hashed, since it may be a buyer's, and must not outlive their erasure in this row.
+            return local_id(
+                sha256(address.encode()).hexdigest()[:16], names.key(same[0] if same else person.name)
+            )
         return local_id(name, place if len(affiliations[name]) > 1 else "")
 
     guests: dict[str, _Guest] = {}

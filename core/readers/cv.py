@@ -24,7 +24,7 @@ _CONTACT = re.compile(
     r"(?<!\S)\S{1,80}@\S{1,80}\.\w+|(?:https?://|www\.)\S+|\b[\w.-]{1,60}\.(?:com|org|io|me)/\S*"
     r"|(?<![\d/.])(?!(?:19|20)\d\d\b|\d\d?\.(?:19|20)\d\d\b)\+?\(?(?:\d[ ().-]{0,2}){8,14}\d"
 )
-_DATE = rf"(?:\b(?:{_LAYOUT['months']})\b\.?,? ?|\b\d\d?[/.])*\b(?:19|20)\d\d\b(?:[/.-]\d\d\b)?"
+_DATE = rf"(?:\b(?:{_LAYOUT['months']})\b\.?,? ?|\b\d\d?[/.]){{0,3}}\b(?:19|20)\d\d\b(?:[/.-]\d\d\b)?"
 _DATES = re.compile(rf"(?i)\(?{_DATE}(?: *(?:[-–—]+|to|until) *(?:{_DATE}|{_LAYOUT['ongoing']}))?\)?")
 _BULLET = re.compile(r"^(?:[•●▪■◦‣∙·*>➢✓\ue000-\uf8ff]|[-–—]+(?=\s)|\d\)\s)\s*")
 _BETWEEN = re.compile(r"\t| {3,}|[|•·;()]| [-–—]+ |[–—]| at | @ |,(?! ?(?:Inc|Ltd|LLC|LLP)\b)")
@@ -49,7 +49,6 @@ class _Job:
 
 
 def read(text: str, kind: str) -> Batch:
-    limits.check(len(text), limits.MAX_CV_CHARACTERS, "characters of text")
     if len(text.split()) < 3:
         raise KithError(
             "The file has no text, so it is probably a scan, which Kith cannot read. "

@@ -44,7 +44,7 @@ def read(data: bytes, options: Options | None = None) -> Batch:
         return _read_zip(data, options)
     if b"%PDF-" in data[:1024]:
         limits.check_size(len(data), limits.MAX_DOCUMENT_BYTES)
-        return cv.read(documents.pdf_text(data), "cv-pdf")
+        return cv.read(documents.text_of(data, "pdf"), "cv-pdf")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise KithError(
             "The file is protected by a password, or in an old Office format (.xls, .doc). "
@@ -91,7 +91,7 @@ def _read_zip(data: bytes, options: Options) -> Batch:
         if "word/document.xml" in members:
             markup = (each.file_size for each in archive.infolist() if "/media/" not in each.filename)
             limits.check_unpacked(sum(markup), len(data), limits.ALWAYS_UNPACKED)
-            return cv.read(documents.docx_text(data), "cv-docx")
+            return cv.read(documents.text_of(data, "docx"), "cv-docx")
         if batch := linkedin.read_archive(archive, len(data), limit):
             return batch
         if "xl/workbook.xml" in members:

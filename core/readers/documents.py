@@ -1,7 +1,7 @@
 """The text of a PDF or a DOCX file.
 
-A PDF of a few kilobytes can unpack to gigabytes or draw for ever, so it is read by a process of its own
-(this module, run as a script) that is short of memory and time.
+A few kilobytes of either can swell to gigabytes or keep a parser busy for ever, so it is read by a process
+of its own (this module, run as a script) that is short of memory and time.
 """
 
 import re
@@ -9,29 +9,30 @@ import subprocess
 import sys
 from contextlib import suppress
 from io import BytesIO
+from typing import Literal
 
 from core.errors import KithError
 from core.readers import limits
 
-PDF_SECONDS = 15
-PDF_MEMORY = 500 * limits.MB
+MAX_SECONDS = 15
+MAX_MEMORY = 500 * limits.MB
 _REFUSED = 3  # the exit status that comes with a message for the user
-_TOO_HEAVY = "The PDF takes more time or memory to read than Kith's limit. Paste its text instead."
+_TOO_HEAVY = "The document takes more time or memory to read than Kith's limit. Paste its text instead."
 
 
-def pdf_text(data: bytes) -> str:
+def text_of(data: bytes, kind: Literal["pdf", "docx"]) -> str:
     try:
-        command = [sys.executable, "-P", "-m", __name__]
-        done = subprocess.run(command, input=data, capture_output=True, timeout=PDF_SECONDS, check=False)
+        command = [sys.executable, "-P", "-m", __name__, kind]
+        done = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS, check=False)
     except subprocess.TimeoutExpired as error:
         raise KithError(_TOO_HEAVY) from error
     text = done.stdout.decode(errors="replace")
     if done.returncode:
         raise KithError(text if done.returncode == _REFUSED else _TOO_HEAVY)
-    return re.sub(r"\(cid:\d+\)", " ", text)  # a glyph with no letter behind it, usually an icon
+    return text
 
 
-def _extract(data: bytes) -> str:
+def _pdf(data: bytes) -> str:
     from pdfminer.high_level import extract_text
     from pdfminer.layout import LAParams
     from pdfminer.pdfdocument import PDFEncryptionError
@@ -41,7 +42,7 @@ def _extract(data: bytes) -> str:
         pages = PDFPage.get_pages(BytesIO(data), maxpages=limits.MAX_CV_PAGES + 1)
         limits.check(sum(1 for _ in pages), limits.MAX_CV_PAGES, "pages")
         # A narrower margin than the default keeps a row of skill "chips" apart.
-        return extract_text(BytesIO(data), laparams=LAParams(char_margin=1.5, all_texts=True))
+        text = extract_text(BytesIO(data), laparams=LAParams(char_margin=1.5, all_texts=True))
     except KithError:
         raise
     except PDFEncryptionError as error:
@@ -50,15 +51,18 @@ def _extract(data: bytes) -> str:
         raise KithError(_TOO_HEAVY) from error
     except Exception as error:  # pdfminer lets through whatever a broken structure trips
         raise KithError("The PDF is cut short or damaged. Save it again, or paste its text.") from error
+    return re.sub(r"\(cid:\d+\)", " ", text)  # a glyph with no letter behind it, usually an icon
 
 
-def docx_text(data: bytes) -> str:
+def _docx(data: bytes) -> str:
     from docx2python import docx2python
     from docx2python.iterators import iter_at_depth
 
     try:
         with docx2python(BytesIO(data), duplicate_merged_cells=False) as document:
             paragraphs = [*iter_at_depth(document.header, 4), *iter_at_depth(document.body, 4)]
+    except MemoryError as error:
+        raise KithError(_TOO_HEAVY) from error
     except Exception as error:  # as with pdfminer
         raise KithError("The DOCX file is damaged. Save it again, or paste its text.") from error
     if not "".join(paragraphs).strip():
@@ -70,9 +74,11 @@ if __name__ == "__main__":
     with suppress(ImportError, ValueError):  # Windows has no such limit, and macOS may refuse it
         import resource
 
-        resource.setrlimit(resource.RLIMIT_AS, (PDF_MEMORY, PDF_MEMORY))
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
     try:
-        sys.stdout.buffer.write(_extract(sys.stdin.buffer.read()).encode(errors="replace"))
+        extracted = {"pdf": _pdf, "docx": _docx}[sys.argv[1]](sys.stdin.buffer.read())
+        limits.check(len(extracted), limits.MAX_CV_CHARACTERS, "characters of text")
+        sys.stdout.buffer.write(extracted.encode(errors="replace"))
     except KithError as refusal:
         sys.stdout.buffer.write(str(refusal).encode())
         sys.exit(_REFUSED)

@@ -17,6 +17,7 @@ from core.store.db import Transaction
 from core.store.importing import lock
 from core.store.importing_people import load, save
 from core.store.importing_ties import Directory
+from core.store.people import remove
 from core.store.tables import metadata
 from core.store.tables.accounts import blocks, members
 from core.store.tables.community import authorships, bookmarks, connections, papers, people, speakers, talks
@@ -62,7 +63,7 @@ def merge(
     for column in _references():
         _repoint(store, column, gone.key, kept.key)
     store.execute(insert(merges).values(person=kept.key, former=gone.key, parts=parts, **moved))
-    store.execute(delete(people).where(people.c.key == gone.key))
+    remove(store, community.key, gone.key)
     kept.records += gone.records
     save(store, community.key, [kept])
     communities.touch(store, community.key, new_edition=True)
