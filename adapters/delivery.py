@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from time import monotonic
 from typing import Any, Protocol, TypeVar
 
@@ -22,6 +23,8 @@ LETTER_PATIENCE = 20
 DOWNLOAD_PATIENCE = 20
 REQUEST_TIMEOUT = 10
 RECONNECT_WAIT = 2
+
+RETRIES_AT_ONCE = 4
 
 log = logging.getLogger(__name__)
 
@@ -64,28 +67,41 @@ class Sender(Protocol):
 
 
 async def patiently(
-    request: Callable[[], Awaitable[Result]], seconds: float, *, harmless: bool = False
+    request: Callable[[], Awaitable[Result]],
+    seconds: float,
+    *,
+    harmless: bool = False,
+    queue: asyncio.Semaphore | None = None,
 ) -> Result:
-    """Repeat a request while that is safe, for up to `seconds`. A `harmless` one may arrive twice."""
-    deadline = monotonic() + seconds
+    """Repeat a request while that is safe, for up to `seconds`. A `harmless` one may arrive twice.
+
+    Repeats that share a `queue` take turns, and one that fails again keeps its place for a moment.
+    A crowd that is told to wait would otherwise come back all at once, again and again.
+    """
+    deadline, turn = monotonic() + seconds, None
     while True:
-        try:
-            return await request()
-        except (RetryLater, Unconfirmed) as fault:
-            wait = fault.seconds if isinstance(fault, RetryLater) else RECONNECT_WAIT
-            if monotonic() + wait > deadline or (isinstance(fault, Unconfirmed) and not harmless):
-                raise
-        await asyncio.sleep(wait)
+        async with turn or nullcontext():
+            try:
+                return await request()
+            except (RetryLater, Unconfirmed) as fault:
+                wait = fault.seconds if isinstance(fault, RetryLater) else RECONNECT_WAIT
+                if monotonic() + wait > deadline or (isinstance(fault, Unconfirmed) and not harmless):
+                    raise
+            in_place = min(wait, 1) if turn else 0
+            await asyncio.sleep(in_place)
+        await asyncio.sleep(wait - in_place)
+        turn = queue
 
 
-async def in_order(steps: Sequence[Step], *, live: bool) -> None:
+async def in_order(steps: Sequence[Step], queue: asyncio.Semaphore, *, live: bool) -> None:
     """Send the messages of one reply, so that none is ever repeated."""
     doubt = None
     for position, step in enumerate(steps):
         if position and not live:
             await asyncio.sleep(CHAT_GAP.total_seconds())
         try:
-            await patiently(step, CHAT_PATIENCE if live else LETTER_PATIENCE if position else 0)
+            patience = CHAT_PATIENCE if live else LETTER_PATIENCE if position else 0
+            await patiently(step, patience, queue=queue)
         except Unconfirmed as fault:
             doubt = fault
         except Fault as fault:

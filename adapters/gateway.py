@@ -15,9 +15,8 @@ from functools import partial
 from time import monotonic
 from typing import TypeVar
 
-from bot.engine import Engine
-
 from adapters.delivery import Fault, Refused, Sender, wait_then_cancel
+from bot.engine import Engine
 from bot.messages import Identity, Incoming, Reply, Text
 from config.settings import Settings
 from core.errors import KithError

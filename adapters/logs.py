@@ -31,5 +31,3 @@ def start_logging() -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in ("adapters", "bot", "core"):
         logging.getLogger(package).setLevel(logging.INFO)
-    # It logs every failed poll with a trace; the Telegram adapter says the same in one line.
-    logging.getLogger("telegram.ext.Updater").setLevel(logging.CRITICAL)

@@ -8,8 +8,6 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from bot.engine import Engine
-
 from adapters.courier import Courier
 from adapters.delivery import Background, wait_then_cancel
 from adapters.gateway import Gateway
@@ -17,6 +15,7 @@ from adapters.slack import api as slack_api
 from adapters.slack.app import SlackApp
 from adapters.telegram import api as telegram_api
 from adapters.telegram.app import TelegramApp
+from bot.engine import Engine
 from charts import render
 from config.settings import Settings
 from core.errors import KithError

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
@@ -12,6 +12,7 @@ from adapters import layout
 from adapters.delivery import (
     PICTURE_PATIENCE,
     RECONNECT_WAIT,
+    RETRIES_AT_ONCE,
     Background,
     Refused,
     RetryLater,
@@ -33,6 +34,7 @@ from core.store.outbox import Route
 # Slack refuses an image block until it has processed the file, and has no signal for that moment.
 READY_WAITS = (0, 0.3, 0.5, 0.7, 1, 1.5, 2)
 TITLE = 200
+UNDER_WAY = 6  # requests of one kind, which is also how many can run into the same 429
 # Uploads, edits and opening a chat each allow far fewer calls a minute than posting does.
 HEAVY_LETTER = 4
 
@@ -44,20 +46,22 @@ class Quota:
 
     def __init__(self) -> None:
         self._free_at = 0.0
+        self._under_way = asyncio.Semaphore(UNDER_WAY)
 
     def check(self) -> None:
         if (wait := self._free_at - monotonic()) > 0:
             raise RetryLater(wait)
 
-    @contextmanager
-    def spending(self) -> Iterator[None]:
-        self.check()
-        try:
-            with faults():
-                yield
-        except RetryLater as fault:
-            self._free_at = monotonic() + fault.seconds
-            raise
+    @asynccontextmanager
+    async def spending(self) -> AsyncIterator[None]:
+        async with self._under_way:
+            self.check()
+            try:
+                with faults():
+                    yield
+            except RetryLater as fault:
+                self._free_at = monotonic() + fault.seconds
+                raise
 
 
 @dataclass(slots=True)
@@ -74,6 +78,7 @@ class SlackSender:
     def __init__(self, workspace: Workspace, background: Background, letters_a_minute: int) -> None:
         self.route = Route("slack", workspace.team)
         self._client, self._background, self._gap = workspace.client, background, 60 / letters_a_minute
+        self._retries = asyncio.Semaphore(RETRIES_AT_ONCE)
         self._uploads, self._edits = Quota(), Quota()
 
     def letter_gap(self, reply: Reply | None) -> float:
@@ -83,10 +88,10 @@ class SlackSender:
     async def send(self, address: Address, reply: Reply, *, live: bool) -> None:
         chat = Chat(address.user)
         if (other := reply.together_with) and other[:2] == self.route:
-            await in_order([partial(self._open_group, chat, other.user)], live=live)
+            await in_order([partial(self._open_group, chat, other.user)], self._retries, live=live)
         steps: list[Step] = [partial(self._post, chat, message) for message in render.messages(reply)]
         steps += [partial(self._share_file, chat, file) for file in files_of(reply)]
-        await in_order(steps, live=live)
+        await in_order(steps, self._retries, live=live)
         if pictures := pictures_of(reply):
             self._background.start("a picture", self._illustrate(chat, pictures))
 
@@ -123,7 +128,7 @@ class SlackSender:
 
     async def _upload(self, file: File, title: str, channel: str | None = None) -> str:
         # No alt_txt: uploads that carry it have been seen to succeed and never appear.
-        with self._uploads.spending():
+        async with self._uploads.spending():
             done = await self._client.files_upload_v2(
                 filename=file.name, file=file.data, title=layout.shorten(title, TITLE), channel=channel
             )
@@ -157,7 +162,7 @@ class SlackSender:
             if not info["file"].get("mimetype"):
                 continue
             try:
-                with self._edits.spending():
+                async with self._edits.spending():
                     await self._client.chat_update(
                         channel=channel, ts=ts, text=message.text, blocks=message.blocks(images), parse="none"
                     )

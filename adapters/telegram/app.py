@@ -67,7 +67,8 @@ class TelegramApp:
             yield
         finally:
             if updater.running:
-                await updater.stop()
+                with suppress(TelegramError):  # it raises what ended the polling: a revoked token
+                    await updater.stop()
             await application.stop()
 
     async def _set_menu(self) -> None:

@@ -12,6 +12,7 @@ from adapters import layout
 from adapters.delivery import (
     PICTURE_PATIENCE,
     REQUEST_TIMEOUT,
+    RETRIES_AT_ONCE,
     Background,
     Refused,
     RetryLater,
@@ -52,6 +53,8 @@ class TelegramSender:
     def __init__(self, bot: Bot, background: Background, letters_a_minute: int) -> None:
         self.route = Route("telegram", str(bot.id))
         self._bot, self._background, self._gap = bot, background, 60 / letters_a_minute
+        self._picture_retries = asyncio.Semaphore(1)
+        self._retries = asyncio.Semaphore(RETRIES_AT_ONCE)
 
     def letter_gap(self, reply: Reply | None) -> float:
         return self._gap
@@ -64,7 +67,7 @@ class TelegramSender:
         if drawings and len(messages) == 1 and messages[0].fits_caption:
             steps = [partial(self._say_with_picture, chat, messages[0])]
         steps += [partial(self._send_file, chat, file) for file in files_of(reply)]
-        await in_order(steps, live=live)
+        await in_order(steps, self._retries, live=live)
         if chat.pictures:
             self._background.start("a picture", self._follow(chat))
 
@@ -118,7 +121,8 @@ class TelegramSender:
             if not chat.live:
                 await asyncio.sleep(CHAT_GAP.total_seconds())
             if png := await drawing:
-                await patiently(partial(self._send_photo, chat, png, picture.alt), PICTURE_PATIENCE)
+                send = partial(self._send_photo, chat, png, picture.alt)
+                await patiently(send, PICTURE_PATIENCE, queue=self._picture_retries)
 
     async def _send_photo(self, chat: Chat, png: bytes, alt: str) -> None:
         # It quotes its words, since later answers may have overtaken it.

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+from adapters.delivery import RETRIES_AT_ONCE
 from adapters.gateway import Gateway
 from bot.messages import Button, Card, File, Picture, Pressed, Reply, Said, Text, Uploaded
 from core.records import Address
@@ -118,6 +119,16 @@ def test_a_429_in_mid_reply_repeats_nothing(ann, parrot, platform):
     ann.say("long")
     ann.say("next")
     assert [ann.reply().text[0] for _ in range(3)] == ["a", "b", "h"]
+
+
+def test_a_crowd_that_was_told_to_wait_does_not_come_back_all_at_once(ann, platform):
+    users, method = [platform.join(f"User {number}") for number in range(20)], words_method(platform)
+    opens_at = time.monotonic() + 1.9
+    platform.fail(method, too_many(1), times=math.inf, when=lambda _: time.monotonic() < opens_at)
+    for user in users:
+        user.say("hello")
+    assert [user.reply().text for user in users] == ["heard hello"] * 20
+    assert len(platform.called(method)) <= 20 + RETRIES_AT_ONCE + 20
 
 
 def test_a_dropped_connection_repeats_nothing(ann, platform):

@@ -116,3 +116,11 @@ def test_polling_outlives_a_webhook_and_a_rival(telegram, parrot, serve, caplog)
     serve(parrot, telegram)
     assert ann.reply().text == "heard sent while Kith was down"
     assert "another program is reading" in caplog.text
+
+
+def test_a_token_revoked_meanwhile_is_logged_and_spares_slack(slack, telegram, parrot, serve, caplog):
+    telegram.fail("getUpdates", Denied("Unauthorized", 401))
+    serve(parrot, slack, telegram)
+    eventually(lambda: "Invalid token" in caplog.text)
+    assert slack.join("Ann").ask("hello").text == "heard hello"
+    serve.stop()
