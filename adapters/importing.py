@@ -102,7 +102,11 @@ class Importer:
             searches = downloads.unfinished(store, place, afresh=self.mode == "replace")
         if self.dry_run:
             waiting = sum(len(search.orcids) for search in searches)
-            return Report(FORMAT, contents=f"The works of {waiting:,} attendees are still to be fetched")
+            return Report(
+                FORMAT,
+                contents=f"The works of {waiting:,} attendees are still to be fetched",
+                changed=waiting > 0,
+            )
         if not searches:
             return Report(
                 FORMAT, contents="Every attendee's works were fetched before (--replace starts over)"

@@ -46,18 +46,16 @@ class Report:
     no_signal: list[str] = field(default_factory=list)
 
     def summary(self) -> str:
+        changes = [f"{n:,} {word}" for n, word in ((self.added, "new"), (self.updated, "updated")) if n]
         held = [
-            counted(self.people, "person", "people"),
+            counted(self.people, "person", "people") + (f" ({', '.join(changes)})" if changes else ""),
             counted(self.papers, "paper"),
             counted(self.talks, "talk"),
             counted(self.bookmarks, "bookmark"),
             counted(self.connections, "connection"),
         ]
         contents = self.contents or ", ".join(each for each in held if not each.startswith("0 ")) or "Nobody"
-        if not self.changed:
-            return f"{contents}; nothing new."
-        changes = [f"{n:,} {word}" for n, word in ((self.added, "new"), (self.updated, "updated")) if n]
-        return f"{contents}. People: {', '.join(changes)}." if changes else f"{contents}."
+        return f"{contents}." if self.changed else f"{contents}; nothing new."
 
     def details(self, few: int = FEW) -> list[str]:
         used = [
