@@ -114,7 +114,7 @@ def main(size, on_slack, kills):
                         organizer.tap(preview.buttons["Confirm broadcast"])
                         started = time.monotonic()
                     if life == kills:
-                        report = read_until(organizer, "has gone out", 900)
+                        report = read_until(organizer, "has gone out:", 900)
                         continue
                     goal = size * (life + 1) * 0.8 // kills
                     eventually(lambda goal=goal: arrived() >= goal, 600)

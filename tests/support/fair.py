@@ -3,7 +3,6 @@
 import csv
 import json
 
-
 NAMES = [
     *("Ada Quill", "Ben Ostrow", "Cleo Marsh", "Dev Anand", "Edda Holm", "Finn Tully"),
     *("Gia Russo", "Hugo Brandt", "Iris Okoye", "Jon Vesely", "Kaya Demir", "Luc Perrin"),
