@@ -5,15 +5,15 @@ Every label is model-written, except those of the small talk and the off-topic r
 
 import argparse
 import json
-import os
 import statistics
 import time
 from collections import Counter
 from pathlib import Path
 
-from bot.language.parse import parse, warm_up
+from benchmarks import support
+from bot.language.parse import LONGEST_MESSAGE, parse, warm_up
 
-DATA = Path(os.environ.get("KITH_DATA", "../shared/data")) / "language"
+DATA = support.DATA / "language"
 OWN = Path(__file__).parent / "data"
 
 
@@ -50,7 +50,9 @@ def report(title, rows):
     judged = list(zip(rows, verdicts, strict=True))
     share("acts on a near miss", (not intent for row, (intent, _) in judged if row["intent"] == "none"))
     print("  wrong intent:", dict(Counter(row["intent"] for row, (intent, _) in judged if not intent)))
-    print("  wrong slots:", dict(Counter(row["intent"] for row, verdict in judged if verdict == (True, False))))
+    print(
+        "  wrong slots:", dict(Counter(row["intent"] for row, verdict in judged if verdict == (True, False)))
+    )
 
 
 def milliseconds(text):
@@ -80,6 +82,24 @@ def main():
         print("  as:", dict(Counter(intent for intent in intents if intent != "none")))
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(f"Parse time (CPU): median {median:.2f} ms, 95th percentile {slow:.2f} ms")
+    hostile = (
+        "!",
+        "a",
+        "and ",
+        "no, ",
+        "not ",
+        "social up ",
+        "i know R, ",
+        "who from ",
+        "xqzw ",
+        "1 ",
+        "at 9 ",
+    )
+    worst = max(milliseconds((unit * LONGEST_MESSAGE)[:LONGEST_MESSAGE]) for unit in hostile)
+    print(f"Slowest repetitive message of {LONGEST_MESSAGE} characters: {worst:.0f} ms")
+    with support.deployment() as env:
+        run = support.timed(support.KITH, "parse", env=env, stdin="who works on fairness\n")
+    print(f"First-ever `kith parse`: {run.seconds:.2f} s, {run.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

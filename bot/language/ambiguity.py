@@ -1,9 +1,12 @@
 """Words that only their neighbours can settle: Go the language, Ruby the person, Mark the name."""
 
+import re
 from dataclasses import replace
 
 from bot.language.lexicon import given_names
 from bot.language.phrase import Word
+
+_TECHNICAL = re.compile(r"\w[<&+#]|\.(?:js|net)$")  # no person is called R&D or vector<int>
 
 
 def _fits(name: str, word: Word | None) -> bool:
@@ -16,8 +19,13 @@ def _is_person(word: Word, earlier: list[Word], after: Word | None) -> bool:
         return False
     if word.norm not in given_names("ambiguous"):
         return word.norm in given_names()
-    if before and after and after.is_novel and not after.is_term and (word.capital or word.is_term):
-        return True
+    has_surname = before and after and after.is_novel and not after.is_term
+    if has_surname and (word.capital or word.is_term or _fits("before_a_person", before)):
+        return (
+            word.norm not in {"will", "may"}
+            or word.capital
+            or (after is not None and after.norm in given_names())
+        )
     if word.is_term:
         return _fits("before_a_person", before) or any(_fits("towards_a_person", w) for w in earlier[-2:-1])
     is_expected = _fits("before_a_person", before) or _fits("before_a_thing", before)
@@ -37,6 +45,8 @@ def _is_the_language(word: Word, earlier: list[Word], after: Word | None) -> boo
 
 def _is_an_institution(word: Word, earlier: list[Word], after: Word | None) -> bool:
     """ "university of Tokyo" and "Tokyo university" are no tourist's question."""
+    if word.capital and word.norm in {"works", "labs", "systems"} and earlier and earlier[-1].capital:
+        return True
     follows = [other.norm for other in earlier[-2:]] == ["university", "of"]
     return follows or (word.concept == "world" and _fits("institution", after))
 
@@ -47,7 +57,7 @@ def settled(words: list[Word]) -> tuple[Word, ...]:
         before = done[-1] if done else None
         if _is_person(word, done, after):
             word = replace(word, concept="person", common=False)
-        elif _is_the_language(word, done, after):
+        elif _is_the_language(word, done, after) or (word.is_novel and _TECHNICAL.search(word.norm)):
             word = replace(word, concept="skill")
         elif _is_an_institution(word, done, after):
             word = replace(word, concept="organisation")

@@ -2,7 +2,7 @@
 
 from bot.language.phrase import Phrase
 
-_MOST_JOINTS = 6
+MOST_CLAUSES = 6
 
 
 def core(phrase: Phrase) -> Phrase:
@@ -17,8 +17,14 @@ def core(phrase: Phrase) -> Phrase:
 def halves(phrase: Phrase) -> list[tuple[Phrase, Phrase]]:
     """Each way to read the phrase as two requests."""
     joints = [(start, end) for start, end in phrase.spans("<joint>") if start and end < len(phrase)]
-    return [(core(phrase[:start]), core(phrase[end:])) for start, end in joints[:_MOST_JOINTS]]
+    # "I know Python what jobs suit me" has no joint but its question word.
+    joints += [
+        (start, start)
+        for start, _ in phrase.spans("<new_question>")
+        if start and phrase.words[start - 1].is_name
+    ]
+    return [(core(phrase[:start]), core(phrase[end:])) for start, end in joints[:MOST_CLAUSES]]
 
 
 def clauses(phrase: Phrase) -> list[Phrase]:
-    return [core(clause) for clause in phrase.split("<clause_break>")[-_MOST_JOINTS:]]
+    return [core(clause) for clause in phrase.split("<clause_break>")[-MOST_CLAUSES:]]

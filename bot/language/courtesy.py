@@ -37,9 +37,9 @@ def with_courtesy(phrase: Phrase, request: Phrase, command: Command) -> Command:
         command = command if best(request, SURE) != NONE else bare(said)  # the surer part of the message
     if (said, command.intent) in {("yes", "delete_me"), ("no", "yes")}:
         command = bare(str(said))  # "yes, delete my data" answers "are you sure?" and does not ask anew
-    elif said == "thanks" and request.has("^<praise>$"):
+    elif said == "yes" and request.has("^(?:go on|carry on|continue)$"):
         command = bare(said)
-    elif said and command == NONE and len(request) < len(phrase) and _is_chatter(said, request):
-        command = bare(said)
+    elif said and (command == NONE or request.has("^<praise>$")) and len(request) < len(phrase):
+        command = bare(said) if _is_chatter(said, request) else command
     # A yes confirms things that cannot be undone, so the least hedge voids it.
     return NONE if command.intent == "yes" and phrase.without("<firm_yes>").has("<hedge>") else command

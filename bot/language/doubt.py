@@ -44,6 +44,8 @@ def _cost(word: Word, clause: Phrase, label: str, in_slots: str) -> float:
         )
     if is_elsewhere(word):
         return _ELSEWHERE_COST
+    if word.concept == "person" and label.endswith("_me"):
+        return _RULED_OUT  # "let Tomas back in" is not about the asker
     cost = _MISPLACED_COST if word.norm in command_words() else _FOREIGN_COST
     return cost + _NO_SLOT_COST * (
         in_slots == "{}" and label not in {"meet", "jobs", "similar", "thanks", "greet"}

@@ -43,7 +43,11 @@ def _weigh(previous: Weigh, phrase: Phrase, rest: Phrase) -> Command | None:
         if phrase.has("^too much$") and last.change in {"up", "down"}:
             way = replace(last, change="up" if last.change == "down" else "down", amount="small")
         return Weigh((replace(way, target=last.target, subject=last.subject),)) if way else None
-    if len(rest) < len(phrase) and rest.has("^(?:my )?<signal>$"):
+    if (
+        phrase.has("^(?:and|also|same|what about|how about)")
+        and not phrase.has("only")
+        and rest.has("^(?:my )?<signal>$")
+    ):
         return Weigh((replace(last, target=str(rest.words[-1].concept), subject=None),))
     return None
 

@@ -66,7 +66,7 @@ def is_refused(label: str, phrase: Phrase) -> bool:
 
 def command_for(label: str, phrase: Phrase) -> Command | None:
     """None when the phrase lacks what such a request must hold."""
-    if label == "show_me" and is_refused(label, phrase):
+    if label in {"show_me", "unmute"} and is_refused(label, phrase):
         return NONE
     label = _opposite(label, phrase)
     if is_refused(label, phrase):

@@ -10,7 +10,7 @@ _MACRO = re.compile(r"(?<!\?P)<(\w+)>")
 _PLACEHOLDER = re.compile(r"\{\w+\}|<\w+>")
 _SKIP = re.compile(r"\.\*(?=[(a-zA-Z])")
 _WORD = re.compile(r"[a-z]+")
-_ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "r", "est", "al")
+_ENDINGS = ("s", "es", "ed", "ing", "ly", "er", "est", "al")
 _ENGLISH_ENDING = re.compile(
     r"[a-z]{3,}(?:tions?|sions?|ness|ments?|hood|ship|ity|ous|ful|less|able|ally|ism)"
 )
@@ -76,6 +76,8 @@ def _common_words() -> frozenset[str]:
 def _stems(word: str) -> list[str]:
     """What the word might be an inflection of."""
     stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
+    if word.endswith(("ed", "er")):
+        stems += [word[:-1], word[:-3]] if word[-3:-2] == word[-4:-3] else [word[:-1]]
     if word.endswith("ing"):
         stems += [word[:-3] + "e", word[:-4]]
     if word.endswith(("ies", "ied")):

@@ -10,8 +10,9 @@ from bot.language.courtesy import with_courtesy
 from bot.language.followups import follow_up
 from bot.language.intents import NONE, bare, command_for
 from bot.language.lexicon import table
+from bot.language.phrase import Phrase
 from bot.language.readings import Reading, nearest
-from bot.language.requests import requests_in
+from bot.language.requests import SURE, best, is_request, requests_in
 from bot.language.tokens import read
 from core.codes import find_code
 
@@ -43,6 +44,13 @@ def _from_menu(name: str, rest: str) -> Command | None:
     return command_for(intent, read(f"{name} {rest}")) if takes_words else None
 
 
+def _despite_typos(text: str, request: Phrase) -> Command:
+    """A second, bolder look at the spelling. It must be sure, and never guesses at a yes or an erasure."""
+    corrected = core(read(text, boldly=True))
+    command = best(corrected, SURE) if corrected and corrected.line != request.line else NONE
+    return command if is_request(command) and command.intent != "delete_me" else NONE
+
+
 def parse(text: str, previous: Command | None = None) -> Understanding:
     """`previous` is the last command acted on, which a fragment such as "and Rust?" continues."""
     text = text.strip()
@@ -63,6 +71,8 @@ def parse(text: str, previous: Command | None = None) -> Understanding:
         return Understanding(bare("help") if set(text) == {"?"} else NONE)
     first, second = requests_in(request)
     first = with_courtesy(phrase, request, first)
+    if first == NONE and any(word.is_novel for word in request.words):
+        first = _despite_typos(text, request)
     return Understanding(first, second, nearest(request) if first == NONE else ())
 
 

@@ -61,7 +61,7 @@ class Phrase:
             return ""
         text = " ".join(self.source[self.words[0].start : self.words[-1].end].replace('"', "").split())
         if not self.words[-1].is_term or self.words[-1].norm[-1] != "s":  # Noor's, but a master's
-            text = text.removesuffix("'s").removesuffix("’s")
+            text = re.sub("['’][sS]$", "", text)
         return text + ")" * (text.count("(") > text.count(")"))
 
     @property

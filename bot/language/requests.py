@@ -2,7 +2,7 @@
 
 from bot.commands import Command, slots
 from bot.language.classifier import scores
-from bot.language.clauses import clauses, halves
+from bot.language.clauses import MOST_CLAUSES, clauses, core, halves
 from bot.language.doubt import doubt, foreign
 from bot.language.intents import NONE, command_for, is_refused
 from bot.language.lexicon import lists
@@ -62,24 +62,53 @@ def _two(phrase: Phrase) -> tuple[Command, Command | None] | None:
     return None
 
 
+def _is_vague(command: Command, message: Phrase) -> bool:
+    """In "..., can you help me?" the request is about whatever came before it."""
+    is_bare = command.intent in {"help", "more", "why"} and not slots(command)
+    return is_bare and len(foreign(message)) > (command.intent != "help")
+
+
 def _in_a_clause(phrase: Phrase, whole: Command) -> Command:
     """A request can drown in a long preamble, so each clause is tried alone, the last one first."""
     parts = clauses(phrase)
     for part in reversed(parts) if len(parts) > 1 else ():
         if len(part) > 2 or ((whole != NONE or phrase.has("^do not")) and not part.has("^stop$")):
             command = best(part, SURE)
-            # "..., can you help me?" is about whatever came before it.
-            is_vague = (
-                command.intent in {"help", "more", "why"} and not slots(command) and len(foreign(phrase)) > 1
-            )
-            if is_request(command) and not is_refused(command.intent, phrase) and not is_vague:
+            if (
+                is_request(command)
+                and not is_refused(command.intent, phrase)
+                and not _is_vague(command, phrase)
+            ):
                 return command
     return whole
 
 
+def _is_aside(clause: Phrase) -> bool:
+    is_sentence = len(clause) > 2 and clause.has("<glue>")
+    has_slot = clause.has_term or any(word.is_proper for word in clause.words) or clause.has("<relevant>")
+    return is_sentence and not has_slot and not is_request(best(core(clause), LIKELY))
+
+
+def _without_asides(phrase: Phrase) -> Phrase:
+    """What stands between the rambling at either end, so that none of that is read as a slot."""
+    parts = phrase.split("<clause_break>")
+    kept = [part for part in parts if not _is_aside(part)] if 1 < len(parts) <= MOST_CLAUSES else []
+    if not kept:
+        return phrase
+    rest = core(phrase[len(phrase.upto(kept[0])) : len(phrase) - len(phrase.past(kept[-1]))])
+    is_enough = 0 < len(rest) < len(phrase) and is_request(command := best(rest, LIKELY / 2))
+    return (
+        rest
+        if is_enough and not _is_vague(command, phrase) and not is_refused(command.intent, phrase)
+        else phrase
+    )
+
+
 def requests_in(phrase: Phrase) -> tuple[Command, Command | None]:
-    whole = best(phrase, LIKELY)
-    has_note = whole.intent == "introduce" and phrase.has("<note_cue>")
-    if not has_note and (both := _two(phrase)):
+    if phrase.has("<note_cue>") and (noted := best(phrase, LIKELY)).intent == "introduce":
+        return noted, None
+    phrase = _without_asides(phrase)
+    if both := _two(phrase):
         return both
+    whole = best(phrase, LIKELY)
     return whole if is_request(whole) else _in_a_clause(phrase, whole), None

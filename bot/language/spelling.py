@@ -29,8 +29,9 @@ def _term_words() -> frozenset[str]:
 def _candidates() -> list[str]:
     """Commonest first, which settles a tie."""
     counts = Counter(re.findall("[a-z]+", " ".join(" ".join(lines) for lines in phrasings().values())))
-    long_terms = {word for word in _term_words() if len(word) > 6}
-    return sorted(command_words() | long_terms, key=lambda word: (-counts[word], word))
+    long_terms = {word for word in _term_words() if len(word) > 4}
+    spelled_out = {word for word in _rewrites() if len(word) > 4 and word.isalpha()}
+    return sorted(command_words() | long_terms | spelled_out, key=lambda word: (-counts[word], word))
 
 
 def _is_slip(typed: str, word: str, edits: float) -> bool:
@@ -44,7 +45,7 @@ def _is_slip(typed: str, word: str, edits: float) -> bool:
     return len(typed) >= 6 or (len(word) > len(typed) >= 4 and typed[-1] == word[-1])
 
 
-def _corrected(word: str) -> str:
+def _corrected(word: str, *, boldly: bool) -> str:
     if (
         len(word) < 3
         or not word.isalpha()
@@ -53,11 +54,15 @@ def _corrected(word: str) -> str:
         or is_common(word)
     ):
         return word
+    if is_common(single := _DOUBLED.sub(r"\1", word)) and len(single) > 3:
+        return single
     near = process.extract(word, _candidates(), scorer=OSA.distance, score_cutoff=2, limit=8)
-    return next((known for known, edits, _ in near if _is_slip(word, known, edits)), word)
+    return next(
+        (known for known, edits, _ in near if (boldly and edits == 1) or _is_slip(word, known, edits)), word
+    )
 
 
-def standard(typed: str, *, is_name: bool) -> list[str]:
+def standard(typed: str, *, is_name: bool, boldly: bool) -> list[str]:
     """No word for decoration, "," for any pause, and two words for "don't"."""
     word = plain(typed)
     if _BREAK.fullmatch(word):
@@ -79,4 +84,4 @@ def standard(typed: str, *, is_name: bool) -> list[str]:
         if bare in command_words():
             return [bare]
         return " ".join(parts).split() if all(is_common(p) or p.isdecimal() for p in parts) else [word]
-    return [word] if is_name else _rewrites().get(fixed := _corrected(word), fixed).split()
+    return [word] if is_name else _rewrites().get(fixed := _corrected(word, boldly=boldly), fixed).split()

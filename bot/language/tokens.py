@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from bot.language.ambiguity import settled
-from bot.language.lexicon import is_common, lists, looks_english
+from bot.language.lexicon import given_names, is_common, lists, looks_english
 from bot.language.phrase import Phrase, Word
 from bot.language.spelling import standard
 from core.text import plain
@@ -39,15 +39,17 @@ def _tokenizer() -> Tokenizer:
     return Tokenizer(
         Vocab(),
         rules={
-            f"{letter}.": [{"ORTH": f"{letter}."}] for letter in "ABDEFGHJKLMNOPQSTUVWXYZ"
+            f"{letter}.": [{"ORTH": f"{letter}."}] for letter in "ABDEFGHJKLMNOPQSTUVWXYZbdefghjlmpstvw"
         },  # initials, but not C or R
         prefix_search=re.compile(r"^(?!\.(?:[Nn][Ee][Tt]|\d+)\b)(?:\.+|[\W_])").search,
         suffix_search=re.compile(r"(?:\.+|[^\w+#]|_|(?<=\w\w\w)[+#])$").search,
         infix_finditer=re.compile(
             r"\.{2,}|--+|->|(?<!\d):|:(?!\d)|[^\w.'+#:&@-]|(?<=\w\w)#|(?<=[a-z]{3})\.(?=[A-Z][a-z])"
-            r"|(?<=\d)(?=stars?\b)|(?<=\b[Nn]o)\.(?=\d)"
+            r"|(?<=\d)(?=stars?\b)|(?<=\b[Nn][Oo])\.(?=\d)"
         ).finditer,
-        token_match=re.compile(r"(?i)(?:ph\.d\.|(?:[a-z]\.){2,}|[bm]\.sc\.|dr\.|prof\.|w/o?|\+1)$").match,
+        token_match=re.compile(
+            r"(?i)(?:ph\.d\.|(?:[a-z]\.){2,}|[bm]\.sc\.|dr\.|prof\.|w/o?|\w+<\w+>|\+1)$"
+        ).match,
     )
 
 
@@ -66,7 +68,7 @@ def _matcher() -> tuple[PhraseMatcher, dict[int, tuple[int, str]]]:
     return matcher, names
 
 
-def _words(doc: Doc, text: str) -> list[Word]:
+def _words(doc: Doc, text: str, boldly: bool) -> list[Word]:
     words: list[Word] = []
     typed_words = text.split()
     shouting = text.isupper() and len(text) > 3
@@ -76,7 +78,12 @@ def _words(doc: Doc, text: str) -> list[Word]:
         typed = token.text
         capital = typed[0].isupper() and not (opening or shouting or title_case or re.match(r"I\b", typed))
         spelled = "\n" if "\n" in typed else typed[:_LONGEST_WORD]
-        for norm in standard(spelled, is_name=capital):
+        if typed == ":" and len(words) > 3:
+            spelled = ","  # a pause after a sentence, but not in "social: 20"
+        is_surname = bool(words) and plain(text[words[-1].start : words[-1].end]) in given_names()
+        for norm in standard(
+            spelled, is_name=capital or (is_surname and spelled.isalpha() and len(spelled) > 5), boldly=boldly
+        ):
             if norm != "," or (words and words[-1].norm != ","):
                 common = is_common(norm) or looks_english(norm)
                 words.append(Word(norm, token.idx, token.idx + len(typed), capital, common))
@@ -84,13 +91,14 @@ def _words(doc: Doc, text: str) -> list[Word]:
     return words
 
 
-def read(text: str) -> Phrase:
+def read(text: str, *, boldly: bool = False) -> Phrase:
+    """`boldly` takes any unknown word that is one letter from one of Kith's for a typo."""
     starred = re.sub(r"(?<=\d)\*", "⭐", text.translate(_STRAIGHT))
     starred = _SHORTCODE.sub(lambda code: _EMOJI.get(code[1], "").ljust(len(code[0])), starred)
     with _lock:
         tokenizer, (matcher, names) = _tokenizer(), _matcher()
         with tokenizer.vocab.memory_zone():  # or every word ever typed would stay in memory
-            words = _words(tokenizer(starred), text)
+            words = _words(tokenizer(starred), text, boldly)
             matches = matcher(Doc(tokenizer.vocab, words=[word.norm for word in words]))
     for key, start, end in sorted(matches, key=lambda m: (m[1] - m[2], names[m[0]][0])):
         if not any(word.concept for word in words[start:end]):

@@ -22,7 +22,7 @@ from bot.language.tokens import read
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 _FILLER = re.compile(r"\{(\w+)\}|<(\w+)>")
 _SOCIAL = {"yes", "no", "greet", "thanks"}
-_MOST_A_TEMPLATE = 90
+_MOST_A_TEMPLATE = 200  # sentences drawn from one template
 
 
 def expand(template: str, rng: random.Random) -> str:
@@ -64,11 +64,11 @@ def _hollowed(text: str, rng: random.Random) -> str | None:
     return " ".join(w.norm if keep else rng.choice(others) for w, keep in zip(words, kept, strict=True))
 
 
-def examples() -> Iterator[tuple[str, str]]:
+def examples(most: int) -> Iterator[tuple[str, str]]:
     for label, templates in phrasings().items():
         for template in templates:
             rng = random.Random(template)  # so that a new phrasing leaves the others' sentences alone
-            for _ in range(min(4 + 4 * len(re.findall(r"[|\[{<]", template)), _MOST_A_TEMPLATE)):
+            for _ in range(min(8 + 9 * len(re.findall(r"[|\[{<]", template)), most)):
                 text = expand(template, rng)
                 if rng.random() < 0.35:
                     text = _roughened(text, rng)
@@ -79,13 +79,16 @@ def examples() -> Iterator[tuple[str, str]]:
                     yield hollow, "none"
 
 
-def training_set() -> list[tuple[list[str], str]]:
-    return [(sorted(features(core(read(text)))), label) for text, label in dict.fromkeys(examples())]
+def training_set(most: int = _MOST_A_TEMPLATE) -> list[tuple[list[str], str]]:
+    # A short phrasing has one sentence only, and needs a few repeats to hold its own.
+    repeated = [row for row, times in Counter(examples(most)).items() for _ in range(min(times, 4))]
+    return [(sorted(features(core(read(text)))), label) for text, label in repeated]
 
 
-def fingerprint(rows: list[tuple[list[str], str]]) -> str:
-    """Changes with anything that the weights depend on: phrasings, word lists, spelling or features."""
-    return hashlib.sha256(repr(rows).encode()).hexdigest()
+def fingerprint() -> str:
+    """Changes with what the weights depend on: phrasings, word lists, and the features of a sample."""
+    sources = phrasings(), everyday(), [lists(name) for name in ("concepts", "terms", "fillers", "spellings")]
+    return hashlib.sha256(repr((sources, training_set(most=1))).encode()).hexdigest()
 
 
 def train() -> None:
@@ -93,12 +96,12 @@ def train() -> None:
     seen = Counter(name for names, _ in rows for name in names)
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(
-        {name: strength(names) for name in names if seen[name] > 2 or len(names) < 30} for names, _ in rows
+        {name: strength(names) for name in names if seen[name] > 3 or len(names) < 30} for names, _ in rows
     )
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    model = LinearSVC(C=0.5, tol=0.01, random_state=0).fit(matrix, [label for _, label in rows])
+    model = LinearSVC(C=0.35, tol=0.01, random_state=0).fit(matrix, [label for _, label in rows])
     step = np.abs(model.coef_).max() / 127
-    weights = np.where(np.abs(model.coef_) < 0.03, 0, np.round(model.coef_ / step)).astype(np.int8)
+    weights = np.where(np.abs(model.coef_) < 0.04, 0, np.round(model.coef_ / step)).astype(np.int8)
     used = weights.any(axis=0)
     with as_file(WEIGHTS) as path:
         partial = path.with_name("partial.npz")
@@ -109,7 +112,7 @@ def train() -> None:
             weights=weights[:, used],
             step=step,
             bias=model.intercept_,
-            fingerprint=fingerprint(rows),
+            fingerprint=fingerprint(),
         )
         partial.replace(path)
     print(f"{len(rows)} sentences, {used.sum()} features")

@@ -2,6 +2,7 @@
 
 from bot.commands import Command, ProfileEdit, WhatIf
 from bot.language.doubt import is_elsewhere
+from bot.language.lexicon import lists
 from bot.language.phrase import Phrase
 
 _LONGEST_FACT = 8
@@ -17,10 +18,17 @@ def _fact(part: Phrase) -> Phrase:
     return fact[: 1 + len(fact[1:].before("<fact_end>"))].trim(tail="<fact_tail>|<afterthought>|<glue>")
 
 
+def _skills(fact: Phrase) -> list[Phrase]:
+    """ "Python SQL" is two skills typed without a comma; "React Native" is one."""
+    known = {skill.lower() for skill in lists("terms")["skill"]}
+    is_list = all(word in known for word in fact.line.split())
+    return [fact[i : i + 1] for i in range(len(fact))] if is_list and len(fact) > 1 else [fact]
+
+
 def _items(piece: Phrase) -> list[str]:
     """ "worked as a nurse at Acme" holds two."""
     parts = piece.trim(tail="<fact_tail>|<afterthought>").split("<fact_joint>")
-    facts = list(map(_fact, parts))
+    facts = [skill for part in parts for skill in _skills(_fact(part))]
     if piece.has_term and facts and not facts[0].has_name and not parts[0].has("an?"):
         del facts[0]  # "pretty handy with Blender": only a manner of speaking stands before the term
     return [
@@ -28,6 +36,7 @@ def _items(piece: Phrase) -> list[str]:
         for fact in facts
         if 0 < len(fact) <= _LONGEST_FACT
         and not all(is_elsewhere(word) or word.norm[0].isdecimal() for word in fact.words)
+        and not (fact.words[0].concept == "person" and piece.has("with|know|met"))
         and (fact.words[0].is_term or not fact.has("i|you|^<no_fact>$"))
     ]
 
@@ -45,12 +54,7 @@ def changes(phrase: Phrase) -> tuple[tuple[str, ...], tuple[str, ...]]:
     for piece in [] if added else phrase.split(r",|and|but|plus|or|nor|as well as|so|because|\+"):
         has_name = piece.has_name
         piece = piece.after("if") or piece
-        if (
-            piece.has(
-                "(?:not|never|barely) (?:[^ ]+ ){1,2}(?:it|that)$|(?:remove|drop|delete|rid of|take) (?:it|that)"
-            )
-            and not has_name
-        ):
+        if piece.has("<taken_back>") and not has_name:
             removed, added = removed + added[-1:], added[:-1]  # "you have Java, but I don't know it"
             continue
         has_verb = piece.has("<fact_verb>|<fact_gone>")

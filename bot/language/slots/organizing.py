@@ -14,7 +14,7 @@ def mute(phrase: Phrase) -> Command | None:
         "(?:for|through|before) (?P<x>[^,]*<time_word>[^,]*)",
         "(?!during|after|before|now)<time>",
     )
-    return Mute(until.trim("the", "<closer>").typed or None)
+    return Mute(None if until.has("^(?:right )?now$") else until.trim("the", "<closer>").typed or None)
 
 
 def broadcast(phrase: Phrase) -> Command | None:

@@ -61,6 +61,8 @@ def _stars(phrase: Phrase) -> tuple[float | None, Phrase]:
 
 def rate(phrase: Phrase) -> Command | None:
     stars, said = _stars(phrase)
+    if stars not in range(1, 6) and not phrase.has("rate|rating|stars?"):
+        return None
     at = pointed(phrase.minus(said), "rate")
     if at == (None, None) and not said and not phrase.has("<about_a_rating>"):
         return None

@@ -43,7 +43,7 @@ def jobs(phrase: Phrase) -> Command | None:
 
 
 def talks(phrase: Phrase) -> Command | None:
-    return Talks(_topic(phrase, "talks"))
+    return Talks(_topic(phrase.without("<weekday>|today|tomorrow|tonight|now"), "talks"))
 
 
 def path_to(phrase: Phrase) -> Command | None:

@@ -29,7 +29,7 @@ def bookmark(phrase: Phrase) -> Command | None:
     asked = phrase.find("<bookmark_verb> (?P<x>.+?)(?: <bookmark_tail>.*)?$")
     mentioned = phrase.find("the (?P<x>.+?)(?: (?:<bookmark_tail>|looks|sounds|is|bookmarked).*)?$")
     title = mentioned if mentioned and (not asked or asked.has("^<something>")) else asked
-    if not title and not phrase.has("bookmark|unbookmark"):
+    if not title and not phrase.has("(?<!my )bookmark|unbookmark|unstar|unsave"):
         return None
     title = title.trim("(?:the |my |a )?bookmark(?: (?:for|on|from|of))?", "bookmark")
     remove = phrase.minus(title).has("<unbookmark>")  # a title may hold any word: "How to Delete Data"

@@ -22,7 +22,7 @@ def _value(phrase: Phrase) -> int | None:
             100
             if phrase.has("<maximum>")
             else 50
-            if phrase.has("(?:to|at) half|halfway|half weight")
+            if phrase.has("(?:to|at) half|halfway|half weight|^half <signal>$")
             else None
         )
     is_fraction = number <= 1 and "." in said.find("<number>").line
@@ -71,7 +71,9 @@ def direction(phrase: Phrase) -> Change | None:
 def _targets(phrase: Phrase) -> list[str]:
     signals = [word.concept for word in phrase.words if word.concept in _SIGNALS]
     item = named(phrase, "weigh")
-    is_owned = bool(item) and phrase.upto(item).has("my$") and not signals
+    is_owned = (
+        bool(item) and phrase.upto(item).has("my$|^(?:weight|weigh|upweight|downweight)$") and not signals
+    )
     is_named = any(word.is_term or word.capital or (word.is_novel and not signals) for word in item.words)
     if not (is_named or is_owned):
         return [signal for signal in dict.fromkeys(signals) if signal]
@@ -87,7 +89,7 @@ def _targets(phrase: Phrase) -> list[str]:
 def _segments(clause: Phrase) -> list[Phrase]:
     """ "papers up social down" and "more social less papers" have no commas to cut at."""
     signals = clause.spans("<signal>")
-    moves = clause.spans("<up>|<down>|<off>|<number>|no")
+    moves = clause.spans("<up>|<down>|<off>|<number>|no|only|half")
     if len(signals) < 2 or len(moves) < 2 or len(_targets(clause)) < 2:
         return [clause]
     leading = moves[0] < signals[0] and moves[-1] < signals[-1]
