@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from core.entities.profile import phrases
+from core.entities.profile import meant_skill, phrases
 from core.entities.resolve import has_legal_form, is_degree, is_job_title, known
 from core.entities.words import words
 from core.records import Entity, Kind
@@ -26,6 +26,11 @@ _STUDIES = re.compile(
     r"|(.+) (?:graduate|grad|degree|major)",
     re.IGNORECASE,
 )
+_STUDENT = re.compile(
+    r"(?:(?:first|second|third|final|last)[- ]year |full[- ]time |college |university |undergraduate )*"
+    r"(?:(.+) )?(?:student|undergrad(?:uate)?)(?: (?:of|in|studying) (.+))?",
+    re.IGNORECASE,
+)
 _SCHOOL_WORDS = frozenset(
     {"university", "college", "school", "institute", "academy", "universitat", "universite"}
 )
@@ -33,7 +38,7 @@ _CUES = {
     Kind.INTEREST: r"interest(?:ed|s)?(?: in| is| are)?|into|care about|curious about|passionate about",
     Kind.SCHOOL: r"(?:studied|study|studying) at|went to|graduated from",
     Kind.COMPANY: r"work(?:ed|ing)? for|join(?:ed)?|(?P<place>at|from)",
-    Kind.AREA: r"studied|studying|(?:major(?:ed)?|degree|graduated?) in",
+    Kind.AREA: r"studied|study(?:ing)?|(?:major(?:ed)?|degree|graduated?) in",
     Kind.ROLE: r"work(?:ed|ing)? as|became|become|(?:am|i'm|im|was|were) an?",
     Kind.SKILL: r"know|knew|learn(?:ed|t)?|use|speak|good at",
 }
@@ -75,6 +80,8 @@ def _plain_kind(text: str, usage: Usage, hint: Kind | None) -> Kind | None:
     """The kind of a text that is one known thing as it stands."""
     if is_degree(text):
         return Kind.DEGREE
+    if _STUDENT.fullmatch(text):
+        return None
     kind = Kind.SKILL if known(Kind.SKILL, text) else usage(text)
     if kind is Kind.SKILL and is_job_title(text) and not known(Kind.SKILL, text):
         kind = Kind.ROLE  # CVs list "Director" among their skills
@@ -91,11 +98,22 @@ def _parts(text: str, usage: Usage, hint: Kind | None) -> list[Entity]:
         found = _parts(what, usage, None) if what else []
         studied = hint is Kind.SCHOOL or any(entity.kind in (Kind.DEGREE, Kind.AREA) for entity in found)
         return [*found, Entity(Kind.SCHOOL if studied else Kind.COMPANY, where[0])]
-    if studies := _studies(text):
+    if studies := _student(text) or _studies(text):
         return studies
     if len(text.split()) > LONGEST_ITEM:
         return [Entity(entity.kind, entity.text) for entity in phrases(text)]
-    return [Entity(_likely_kind(text, hint), text)]
+    kind = _likely_kind(text, hint)
+    return [Entity(kind, (kind is Kind.SKILL and meant_skill(text)) or text)]
+
+
+def _student(text: str) -> list[Entity]:
+    """A "psychology student" has a subject, and no job in it yet. A "PhD student" is a title of its own."""
+    if not (found := _STUDENT.fullmatch(text)):
+        return []
+    before, after = found.groups()
+    if before and (is_degree(before) or before.casefold() in ("graduate", "grad")):
+        return [Entity(Kind.ROLE, f"{before} student"), *([Entity(Kind.AREA, after)] if after else [])]
+    return [Entity(Kind.ROLE, "student"), *(Entity(Kind.AREA, each) for each in (before, after) if each)]
 
 
 def _studies(text: str) -> list[Entity]:

@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 from functools import cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from core.entities import vocabulary
 from core.entities.resolve import resolve
 from core.entities.words import tokens
 from core.records import Edits, Entity, Kind, Person
 
 LONGEST_PHRASE = 5
+SHORTEST_MISSPELLING = 6  # one letter turns many a shorter word into another
 
 
 def key_of(entity: Entity) -> str:
@@ -59,6 +63,20 @@ def phrases(text: str) -> tuple[Entity, ...]:
                 break
         place += length
     return tuple(entities)
+
+
+def meant_skill(text: str) -> str | None:
+    """The known skill that this is one slip of the finger from: "pyhton", but not "Cython"."""
+    typed = " ".join(tokens(text))
+    if len(typed) < SHORTEST_MISSPELLING:
+        return None
+    skills = {
+        " ".join(spelling): entity.text
+        for spelling, entity in _phrases().items()
+        if entity.kind is Kind.SKILL and spelling[0][0] == typed[0]
+    }
+    near = process.extractOne(typed, list(skills), scorer=OSA.distance, score_cutoff=1)
+    return skills[near[0]] if near else None
 
 
 @cache

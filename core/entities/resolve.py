@@ -12,9 +12,17 @@ from core.records import Kind
 ORGANISATIONS = (Kind.COMPANY, Kind.SCHOOL)
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _GRADES = frozenset({"i", "ii", "iii", "iv", "1", "2", "3", "4"})
+_TERMS_OF_WORK = re.compile(r"\((?:[mfwdx](?:/[mfwdx])+|remote|hybrid|contract|(?:full|part).time)\)", re.I)
+_ASSISTANT_TO = re.compile(r"\bassistant to (?:the )?(.+)", re.IGNORECASE)
 _LEGAL_FORMS = frozenset(vocabulary.entries("legal_forms"))
 _JOB_NOUNS = frozenset(vocabulary.entries("job_nouns"))
-_SKILL_ENDINGS = frozenset({"software", "programming", "language", "skill"})
+# What may stand around a known skill: "Advanced MS Excel 2016", "Python programming language".
+_AROUND_SKILL = re.compile(
+    r"^(?:(?:advanced|basic|intermediate|ms|microsoft|office) )+"
+    r"|(?: (?:programming|language|software|v?\d+|x|cc|se))+$"
+)
+_SKILL_ENDINGS = re.compile(r"(?: software| skill)+$")
+_PLACE_WORDS = {"univ": "university", "saint": "st"}
 _DEGREE_FILLER = FILLER | {"degree", "hons", "honours", "honors"}
 
 
@@ -31,25 +39,30 @@ class Resolved(NamedTuple):
 @lru_cache(maxsize=200_000)
 def resolve(kind: Kind, text: str) -> Resolved:
     label = known(kind, text) or " ".join(text.split())
-    return Resolved(f"{kind}:{_form(kind)(label) or label.casefold()}", label)
+    name = _form(kind)(label)
+    if _form(kind) is _skill and not known(kind, label):
+        name = _SKILL_ENDINGS.sub("", name)
+    return Resolved(f"{kind}:{name or label.casefold()}", label)
 
 
+@lru_cache(maxsize=200_000)
 def known(kind: Kind, text: str) -> str | None:
     """The usual name, if the text is in Kith's lists: "Master of Science (M.S.)" is tried in its parts."""
     if kind is Kind.ROLE:
         return None
     form = _form(kind)
-    labels = _labels(
-        "degree" if kind is Kind.DEGREE else "organisation" if kind in ORGANISATIONS else "skill"
-    )
-    outside = _BRACKETS.sub(" ", text)
-    readings = [form(text), form(outside)]
-    if kind is Kind.DEGREE:
-        # "MSc Physics" and "PhD in History" name their subject too.
-        start = readings[1].split()
-        readings += [" ".join(start[:length]) for length in range(len(start) - 1, 0, -1)]
+    outside = form(_BRACKETS.sub(" ", text))
+    readings = [form(text), outside]
+    if form is _skill:
+        readings += [_SKILL_ENDINGS.sub("", outside), _AROUND_SKILL.sub("", _SKILL_ENDINGS.sub("", outside))]
+    elif kind is Kind.DEGREE and not known(Kind.SKILL, text):
+        # "MSc Physics" names its subject too, but a "PhD student" and a "Master Electrician" are people.
+        start = outside.split()
+        shortest = 2 if start[1:2] and start[1] in _JOB_NOUNS | {"candidate"} else 1
+        readings += [" ".join(start[:length]) for length in range(len(start) - 1, shortest - 1, -1)]
         readings += map(form, _BRACKETS.findall(text))
-    return next((labels[reading] for reading in readings if reading in labels), None)
+    labels = _labels(form)
+    return next(filter(None, (labels.get(_solid(reading)) for reading in readings)), None)
 
 
 def is_placeholder(text: str) -> bool:
@@ -64,7 +77,7 @@ def is_job_title(text: str) -> bool:
 
 def is_degree(text: str) -> bool:
     """Whether the whole text names a degree. "Associate" and "doctor" alone are jobs."""
-    return _degree(text) in _labels("degree") and text.casefold() not in _JOB_NOUNS
+    return _solid(_degree(text)) in _labels(_degree) and text.casefold() not in _JOB_NOUNS
 
 
 def has_legal_form(text: str) -> bool:
@@ -79,17 +92,17 @@ def _form(kind: Kind) -> Callable[[str], str]:
 
 def _role(text: str) -> str:
     """Word order counts: an assistant manager is no manager's assistant."""
-    title = words(_BRACKETS.sub(" ", text))
+    text = _ASSISTANT_TO.sub(r"\1 assistant", _TERMS_OF_WORK.sub(" ", text))
+    asides = [word for aside in _BRACKETS.findall(text) for word in words(aside)]
     # "Registered Nurse (RN)" says one thing twice.
-    asides = [word for aside in _BRACKETS.findall(text) for word in words(aside) if word not in title]
-    return " ".join(word for word in (*title, *asides) if word not in _GRADES)
+    title = [w for w in dict.fromkeys([*words(_BRACKETS.sub(" ", text)), *asides]) if w not in _GRADES]
+    if title and title[-1] in ("senior", "junior"):
+        title.insert(0, title.pop())
+    return " ".join(title)
 
 
 def _skill(text: str) -> str:
-    found = list(words(text))
-    while len(found) > 1 and found[-1] in _SKILL_ENDINGS:
-        found.pop()
-    return " ".join(found)
+    return " ".join(words(text))
 
 
 def _degree(text: str) -> str:
@@ -98,17 +111,25 @@ def _degree(text: str) -> str:
 
 def _organisation(text: str) -> str:
     """Word order counts here too: Miami University is not the University of Miami."""
-    found = ["university" if word == "univ" else word for word in tokens(text)]
-    found = [word for word in found if word not in ("the", "of", "and", "at")] or found
+    found = [_PLACE_WORDS.get(word, word) for word in tokens(text)]
+    # "AT&T" starts with no filler.
+    found = [
+        w for n, w in enumerate(found) if w not in ("the", "of", "and") and (w != "at" or not n)
+    ] or found
     while len(found) > 1 and found[-1] in _LEGAL_FORMS:
         found.pop()
     return " ".join(found)
 
 
+def _solid(name: str) -> str:
+    """Spaces do not tell known names apart: "Git Hub" is GitHub."""
+    return name.replace(" ", "")
+
+
 @cache
-def _labels(name: str) -> dict[str, str]:
-    form = {"degree": _degree, "organisation": _organisation, "skill": _skill}[name]
-    return {form(spelling): line[0].lstrip("~") for line in vocabulary.lines(name) for spelling in line}
+def _labels(form: Callable[[str], str]) -> dict[str, str]:
+    lines = vocabulary.lines({_degree: "degree", _organisation: "organisation", _skill: "skill"}[form])
+    return {_solid(form(spelling)): line[0].lstrip("~") for line in lines for spelling in line}
 
 
 @cache

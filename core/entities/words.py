@@ -11,13 +11,14 @@ _WORD = re.compile(r"\w+(?:\+\+|#|\+(?!\w))?")
 _DOT_NET = re.compile(r"\.net\b")
 # Dots after initials and in "Ph.D.", and apostrophes, join what stands around them.
 _JOINERS = re.compile(r"(?<=\b[a-z])\.|(?<=\bph)\.|['’ʼ]")
+_SPACED = re.compile(r"(?<=\b[a-z]\.) (?=[a-z]\.)|(?<=\bc) (?=\+\+|#(?!\w))")  # "J. P. Morgan", "C ++"
 _LONG_FORMS = {short: long.split() for long, *shorts in vocabulary.lines("abbreviations") for short in shorts}
 _NOT_PLURALS = ("ss", "us", "is", "ics", "ops", "js")
 
 
 def tokens(text: str) -> list[str]:
     """Lower-case words without accents. C, C++ and C# stay apart, and "Ph.D." is one word."""
-    return _WORD.findall(_JOINERS.sub("", _DOT_NET.sub(" dotnet", plain(text))))
+    return _WORD.findall(_JOINERS.sub("", _DOT_NET.sub(" dotnet", _SPACED.sub("", plain(text)))))
 
 
 def singular(word: str) -> str:

@@ -18,7 +18,8 @@ from core.onet.titles import Titles, short_title
 from core.records import Entity, Kind
 
 FAINTEST_MATCH = 0.1
-FAIR_MATCH = 0.2  # enough to draw conclusions from
+FAIR_MATCH = 0.2
+RIVAL_READING = 0.75  # of the best match's score
 MOST_INFERRED = 30
 VENDOR_PRODUCTS = 5  # a first word that this many technologies share is their maker's name
 _CSR_PARTS = ("data", "indices", "indptr")
@@ -97,15 +98,20 @@ class Onet:
         best = likely[np.argsort(-scores[likely], kind="stable")[:count]]
         return [Match(place, float(scores[place])) for place in best.tolist()]
 
+    def readings(self, title: str) -> list[Match]:
+        """The matches that are good enough to draw conclusions from: "teacher" has several."""
+        matches = [match for match in self.matches(title, 5) if self.titles.shares_word(title, match.place)]
+        return [
+            match for match in matches if match.score >= max(FAIR_MATCH, RIVAL_READING * matches[0].score)
+        ]
+
     def technology(self, skill: str) -> tuple[list[int], list[int]] | None:
         """The occupations that use it, and those in which it is in demand."""
         return self.technologies.get(resolve(Kind.SKILL, skill).name)
 
     def inferred_skills(self, title: str) -> tuple[Entity, ...]:
         """What job postings often ask of people with this title, the most widely used first."""
-        return next(
-            (self._skills[match.place] for match in self.matches(title) if match.score >= FAIR_MATCH), ()
-        )
+        return next((self._skills[match.place] for match in self.readings(title)), ())
 
     @cached_property
     def zones(self) -> NDArray[np.int64]:

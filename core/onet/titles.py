@@ -73,7 +73,7 @@ class Titles:
     def match(self, title: str) -> NDArray[np.float64]:
         """A score for each occupation: about 0.1 is a faint likeness, and 0.5 a sure match."""
         name = resolve(Kind.ROLE, title).name
-        plain = " ".join(word for word in name.split() if word not in SENIORITY)
+        plain = without_seniority(name)
         # O*NET lists few senior titles, and those say little: a senior analyst is an analyst first.
         scores = self.about(plain if plain in self.listed and name not in self.listed else title)
         if (row := self.listed.get(name, self.listed.get(plain))) is not None and scores.any():
@@ -98,6 +98,12 @@ class Titles:
                 length += (count * np.log1p(len(scores))) ** 2
         return scores / math.sqrt(length)
 
+    def shares_word(self, title: str, place: int) -> bool:
+        """Whether an occupation has one of these words: "astronaut" only looks like "astronomer"."""
+        rows = [self.features[w] for w in map(self._spelled, words(title)) if w in self.features]
+        starts = self.centroids.indptr
+        return any(place in self.centroids.indices[starts[row] : starts[row + 1]] for row in rows)
+
     def _spelled(self, word: str) -> str:
         """An unknown word that is one slip of the finger from a known one is taken for it."""
         if word in self.features or len(word) < 5:
@@ -115,6 +121,10 @@ class Titles:
     @cached_property
     def _idf(self) -> NDArray[np.float64]:
         return _idf(np.diff(self.centroids.indptr), self.centroids.shape[1])
+
+
+def without_seniority(name: str) -> str:
+    return " ".join(word for word in name.split() if word not in SENIORITY)
 
 
 def short_title(title: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.commands import Jobs, Plain, Similar, Why
 from bot.conversation import View
-from bot.handlers.career import lists, names, pictures
+from bot.handlers.career import goals, lists, names, pictures
 from bot.messages import Picture, Reply
 from bot.replies import extended, prefaced, say
 from bot.turn import LONGEST_PAGE, PAGE, Turn, page_size
@@ -13,7 +13,9 @@ from bot.wording import clipped, listed, move
 from charts.specs import BeforeAfter, Move
 from core.entities.profile import key_of
 from core.query import Subject
+from core.rank.careers import lookup
 from core.rank.careers.outlook import SUBJECTS, Outlook, Prospects
+from core.records import Kind
 
 DEPTH = 50  # a similar person from further down than this counts as new
 Ranks = Mapping[Subject, int]
@@ -21,7 +23,7 @@ Ranks = Mapping[Subject, int]
 
 def refreshed(turn: Turn, lead: str) -> Reply:
     """A lead that ends in a comma is continued; any other is followed by a new sentence."""
-    shown, focus, listing = turn.conversation.shown, turn.conversation.focus, turn.listing
+    shown, listing = turn.conversation.shown, turn.listing
     view: View = shown.view if shown and shown.view in ("companies", "similar") else "roles"
     count = page_size(listing.count if isinstance(listing, Jobs | Similar) else None)
     now = names.outlook(turn).prospects()
@@ -35,11 +37,13 @@ def refreshed(turn: Turn, lead: str) -> Reply:
     then = Outlook(turn.sources, turn.query(own=turn.before)).prospects()
     before, after = _ranks(turn, then, view), _ranks(turn, now, view)
     top = [suggestion.subject for suggestion in suggestions]
-    lists.remember(turn, view, top, count)
-    # A goal stays in view, however far down it is, so that a promised rank can be seen to come true.
-    goal = [focus] if focus and focus.kind in SUBJECTS.values() and focus in after else []
-    for subject in goal:
-        turn.focus_on(subject)
+    goal = goals.pursued(turn, now)
+    if goal and now.query.steering.what_if:
+        turn.show(view, top, listing)
+    else:
+        lists.remember(turn, view, top, count)
+    if goal:
+        turn.focus_on(goal)
 
     def moved(subject: Subject) -> Move:
         target = now.outlook.name(lists.KINDS[view], subject.key) if view in lists.KINDS else None
@@ -48,7 +52,6 @@ def refreshed(turn: Turn, lead: str) -> Reply:
     added = {key_of(e) for e in now.query.imagined} - {key_of(e) for e in then.query.imagined}
     risen = _risen(top, before, after) if before else []
     further = _risen(list(after)[count:LONGEST_PAGE], before, after)[:1] if before and not risen else []
-    told = list(dict.fromkeys([*(s for s in goal if before.get(s) != after[s]), *risen]))[:2]
     cards = lists.cards(now, dict(enumerate(suggestions, 1)), dict.fromkeys(risen, added))
     picture = pictures.bars(now, dict(enumerate(suggestions, 1)), "this list")
     summary = lists.LEADS[view]
@@ -56,13 +59,17 @@ def refreshed(turn: Turn, lead: str) -> Reply:
         order = list(before)[: 2 * LONGEST_PAGE]
         cards = [replace(card, move=move(s, after[s], order)) for card, s in zip(cards, top, strict=True)]
         left = [m for s in order[:count] if s not in top and (m := moved(s)).label]
-        news = [_in_words(moved(subject)) for subject in told or further]
+        # A goal stays in view, however far down it is, so that a promised rank can be seen to come true.
+        progress, among = _progress(then, now, goal)
+        told = {m: _in_words(m) + among for m in progress} | {
+            m: _in_words(m) for m in map(moved, risen) if among or m not in progress
+        }
+        news = list(told.values())[:2] or [_in_words(moved(subject)) for subject in further]
         summary = listed(news) if told else _no_news(now, added, left, len(top), news)
-        if news:
-            moves = [*map(moved, dict.fromkeys([*top[: 2 * PAGE], *goal, *further])), *left[:PAGE]]
-            picture = Picture(
-                BeforeAfter(news[0], ("Before", "After"), tuple(dict.fromkeys(moves))), f"{news[0]}."
-            )
+        if drawn := [*([] if among else progress), *map(moved, [*risen, *further])]:
+            moves = dict.fromkeys([*map(moved, top[: 2 * PAGE]), drawn[0], *left[:PAGE]])
+            title = _in_words(drawn[0])
+            picture = Picture(BeforeAfter(title, ("Before", "After"), tuple(moves)), f"{title}.")
         summary += "."
     asked = next(iter(risen), top[0])
     return say(
@@ -78,6 +85,21 @@ def refreshed(turn: Turn, lead: str) -> Reply:
             *undo,
         ],
         items=lists.items(turn, suggestions),
+    )
+
+
+def _progress(then: Prospects, now: Prospects, goal: Subject | None) -> tuple[list[Move], str]:
+    """The goal's move, if it made one, and the words for the list that it was on."""
+    if goal is None:
+        return [], ""
+    kind, key = Kind(goal.kind), goal.key
+    ranked = lookup.standings(now, kind, key)
+    before = Outlook(ranked.outlook.sources, then.query).prospects() if ranked is not now else then
+    step = Move(
+        now.outlook.name(kind, key) or "", before.ranking(kind).rank(key), ranked.ranking(kind).rank(key)
+    )
+    return [step] if step.after and step.after != step.before else [], goals.AMONG_OCCUPATIONS * (
+        ranked is not now
     )
 
 

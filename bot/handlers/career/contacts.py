@@ -30,14 +30,12 @@ def contacts_at(turn: Turn, command: Meet, seen: Sequence[Subject] = ()) -> Repl
     )
     fresh = [subject for subject, _ in there if subject not in seen]
     if not fresh:
+        if seen or (sources.community and sources.community.rows):
+            return None
         total = counted(len(sources.contacts.by_key), "LinkedIn connection")
-        return (
-            None
-            if turn.community or seen
-            else say(
-                f"None of your {total} is at {place}.",
-                buttons=[turn.button("Companies for me", Jobs("companies"))],
-            )
+        return say(
+            f"None of your {total} is at {place}.",
+            buttons=[turn.button("Companies for me", Jobs("companies"))],
         )
     page = fresh[: page_size(command.count)]
     turn.show("contacts", [*seen, *page], command)

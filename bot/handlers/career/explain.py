@@ -58,7 +58,7 @@ def why(turn: Turn, subject: Subject) -> Reply:
     leading = next(iter(suggestion.contributions))
     return say(
         f"{suggestion.name} is number {rank} for you. Its score comes from {_shares(suggestion)}.",
-        "\n".join(f"• {sentence(reasons.reason(prospects, kind, each))}" for each in found[:4]),
+        "\n".join(f"• {sentence(reasons.reason(kind, each))}" for each in found[:4]),
         *(
             described_by_onet(prospects.outlook, suggestion.name)
             for _ in prospects.outlook.occupation(key)
@@ -90,7 +90,7 @@ def about(turn: Turn, subject: Subject) -> Reply:
     occupation = described_by_onet(outlook, name) if kind is Kind.ROLE else None
     return say(
         Text(name, "heading"),
-        _holders(outlook, kind, key, name),
+        who_holds(outlook, kind, key, name),
         occupation,
         note(reasons.ONET_CREDIT if occupation else ""),
         buttons=buttons,
@@ -117,7 +117,7 @@ def described_by_onet(outlook: Outlook, title: str) -> str | None:
         return None
     same = resolve(Kind.ROLE, occupation.name).key == resolve(Kind.ROLE, title).key
     lines = {
-        "The work" if same else f"Nearest in O*NET is {occupation.name}": clipped(
+        "The work" if same else f"Nearest in O*NET is {occupation.name}": reasons.summary(
             occupation.description, 260
         ),
         "Preparation": reasons.PREPARATION.get(occupation.zone, ""),
@@ -127,7 +127,7 @@ def described_by_onet(outlook: Outlook, title: str) -> str | None:
     return "\n".join(f"{heading}: {text}" for heading, text in lines.items() if text)
 
 
-def _holders(outlook: Outlook, kind: Kind, key: int, name: str) -> str:
+def who_holds(outlook: Outlook, kind: Kind, key: int, name: str) -> str:
     counts = {panel.members: len(panel.holders(kind, key)) for panel in outlook.panels}
     did = "held this role" if kind is Kind.ROLE else "worked there"
     who = [
@@ -143,9 +143,9 @@ def _holders(outlook: Outlook, kind: Kind, key: int, name: str) -> str:
     lines = [f"{listed(who)} {'has' if total == 1 else 'have'} {did}."]
     for heading, kinds in _TRAITS[kind].items():
         usual = [t for t in traits(outlook, kind, key, kinds) if key_of(t.entity) != resolve(kind, name).key]
-        named = [f"{t.entity.text} ({t.holders}{', inferred' * t.inferred})" for t in usual[:4]]
-        if named:
-            lines.append(f"{heading}: {', '.join(named)}")
+        # Among many holders, what one of them has says nothing about the rest.
+        if shared := [trait for trait in usual if trait.holders > 1 or total <= 2]:
+            lines.append(f"{heading}: {reasons.with_counts(shared[:4])}")
     return "\n".join(lines)
 
 

@@ -4,18 +4,21 @@ import re
 
 from bot.commands import About, Jobs, PathTo, WhatIf
 from bot.handlers.career import explain, lists, names, reasons
-from bot.messages import Card, Picture, Reply
+from bot.messages import Card, Picture, Reply, Text
 from bot.replies import note, prefaced, say
-from bot.turn import PAGE, Turn
-from bot.wording import clipped, listed, quoted
+from bot.turn import Turn
+from bot.wording import clipped, quoted
 from charts.specs import Gap
-from core.entities.profile import key_of
 from core.query import Subject
 from core.rank.careers import lookup
-from core.rank.careers.gaps import LEARNABLE, Addition, gaps, traits
+from core.rank.careers.gaps import Addition, gaps
+from core.rank.careers.network import target_key
 from core.rank.careers.outlook import SUBJECTS, Listing, Prospects
 from core.records import Kind
 
+AMONG_OCCUPATIONS = " among O*NET's occupations"
+_POINTING = re.compile(r"(?:it|there|(?:that|this)(?: role| job| company| one)?)?", re.IGNORECASE)
+_PLACE = re.compile(r"(?:#|number )?([1-9]\d{0,2})")
 _LEAD_IN = re.compile(r"^(?:(?:a|an|the|job|role|work|get|into|at|as|for)\s+)+", re.IGNORECASE)
 
 
@@ -24,38 +27,54 @@ def path_to(turn: Turn, command: PathTo) -> Reply:
     if blocked := lists.obstacle(turn, prospects, "roles"):
         work = explain.described_by_onet(prospects.outlook, command.goal or "")
         return prefaced(blocked, work, note(reasons.ONET_CREDIT if work else ""))
-    subject = _goal(turn, prospects, command.goal)
+    typed = command.goal or ""
+    pointed = _POINTING.fullmatch(typed) or _PLACE.fullmatch(typed)
+    subject = _pointed_at(turn, typed) if pointed else _named(prospects, typed)
     if subject is None:
         unknown = (
-            f"I know of no role or company called {quoted(command.goal)}."
-            if command.goal
-            else "Towards what?"
-        )
-        hint = (
-            ""
-            if prospects.outlook.sources.onet
-            else "The host can add every occupation with: kith import onet"
+            "Towards what?"
+            if pointed
+            else f"No career that I know of has the role or employer {quoted(typed)}."
         )
         return say(
-            f'{unknown} Name one, as in "what would I need to become a data scientist".',
-            note(hint if command.goal else ""),
+            f'{unknown} Name a goal, as in "what would I need to become a data scientist".',
+            note("" if pointed or prospects.outlook.sources.onet else lists.ADD_ONET),
             buttons=[turn.button("Roles for me", Jobs("roles"))],
         )
     kind, key = Kind(subject.kind), subject.key
-    name = clipped(prospects.outlook.name(kind, key) or "", 80)
+    bare, name = _LEAD_IN.sub("", typed), names.name_of(turn, subject) or ""
+    exact = pointed or key in (target_key(kind, typed), target_key(kind, bare))
+    reply = _path(turn, prospects, subject, name)
+    return reply if exact else prefaced(reply, f"The nearest that I know to {quoted(bare)} is {name}.")
+
+
+def pursued(turn: Turn, prospects: Prospects) -> Subject | None:
+    """The goal that was asked about since the last plain list."""
+    listing = turn.listing
+    return _named(prospects, listing.goal or "") if isinstance(listing, PathTo) else None
+
+
+def _path(turn: Turn, whole: Prospects, subject: Subject, name: str) -> Reply:
+    kind, key = Kind(subject.kind), subject.key
     view: Listing = "roles" if kind is Kind.ROLE else "companies"
     # A what-if that follows redraws this kind of list, and keeps its eye on the goal.
     shown = turn.conversation.shown
-    if shown is None or shown.view != view:
-        lists.remember(turn, view, (), PAGE)
+    turn.show(view, shown.subjects if shown and shown.view == view else (), PathTo(name))
     turn.focus_on(subject)
+    name = clipped(name, 80)
     others = [turn.button("About it", About(subject=subject)), turn.button(f"My {view}", Jobs(view))]
-    if prospects.holds(kind, key):
+    if whole.holds(kind, key):
         return say(f"By your profile you are there already: {name}.", buttons=others)
+    prospects = lookup.standings(whole, kind, key)
+    among = "" if prospects is whole else AMONG_OCCUPATIONS
     found = gaps(prospects, kind, key)
     if not found.additions:
-        return say(*_no_addition(prospects, kind, key, name, found.rank_now), buttons=others)
-    now = f"is number {found.rank_now} for you now" if found.rank_now else "is not on your list yet"
+        return say(*_no_addition(prospects, subject, name, found.rank_now, among), buttons=others)
+    now = (
+        f"is number {found.rank_now} for you{among or ' now'}"
+        if found.rank_now
+        else "is not on your list yet"
+    )
     best, labels = found.additions[0], [addition.entity.text for addition in found.additions]
     title = f"{clipped(best.entity.text, 40)} would make {clipped(name, 50)} number {best.rank}"
     buttons = [turn.button(f"Try {clipped(text, 28)}", WhatIf(add=(text,))) for text in labels]
@@ -64,7 +83,7 @@ def path_to(turn: Turn, command: PathTo) -> Reply:
         buttons.append(turn.button("Try them all", WhatIf(add=tuple(labels))))
     from_onet = any(addition.trait is None for addition in found.additions)
     return say(
-        f"{name} {now}. With {best.entity.text} it would be number {best.rank}.",
+        f"{name} {now}. With {labels[0]} it would be number {best.rank}{among * (not found.rank_now)}.",
         *(
             Card(
                 each.entity.text,
@@ -85,24 +104,17 @@ def path_to(turn: Turn, command: PathTo) -> Reply:
     )
 
 
-def _goal(turn: Turn, prospects: Prospects, text: str | None) -> Subject | None:
-    shown, focus = turn.conversation.shown, turn.conversation.focus
-    if place := re.fullmatch(r"(?:#|number )?(\d{1,3})", text or ""):
-        focus = next(iter(shown.subjects[int(place[1]) - 1 :]), None) if shown else None
-    elif text and text.casefold() not in (
-        "it",
-        "that",
-        "there",
-        "that role",
-        "this role",
-        "that job",
-        "that one",
-    ):
-        outlook = prospects.outlook
-        found = lookup.exactly(outlook, text) if _LEAD_IN.match(text) else None
-        found = found or lookup.goal(outlook, _LEAD_IN.sub("", text))
-        return Subject(SUBJECTS[found[0]], found[1]) if found else None
-    return focus if focus and focus.kind in SUBJECTS.values() and names.name_of(turn, focus) else None
+def _pointed_at(turn: Turn, text: str) -> Subject | None:
+    shown, subject = turn.conversation.shown, turn.conversation.focus
+    if place := _PLACE.fullmatch(text):
+        subject = next(iter(shown.subjects[int(place[1]) - 1 :]), None) if shown else None
+    return subject if subject and subject.kind in SUBJECTS.values() and names.name_of(turn, subject) else None
+
+
+def _named(prospects: Prospects, text: str) -> Subject | None:
+    found = lookup.exactly(prospects.outlook, text) if _LEAD_IN.match(text) else None
+    found = found or lookup.goal(prospects.outlook, _LEAD_IN.sub("", text))
+    return Subject(SUBJECTS[found[0]], found[1]) if found else None
 
 
 def _evidence(prospects: Prospects, goal: Subject, addition: Addition) -> str:
@@ -110,7 +122,7 @@ def _evidence(prospects: Prospects, goal: Subject, addition: Addition) -> str:
     if addition.trait:
         return reasons.trait_reason(kind, addition.trait, outlook.holders(kind, goal.key))
     if addition.entity.kind is Kind.DEGREE:
-        return "the usual preparation, by O*NET"
+        return "the usual way in"
     return "its job postings often ask for it"
 
 
@@ -123,22 +135,23 @@ def _preparation(prospects: Prospects, kind: Kind, name: str) -> str | None:
     )
 
 
-def _no_addition(prospects: Prospects, kind: Kind, key: int, name: str, rank: int | None) -> list[str | None]:
+def _no_addition(
+    prospects: Prospects, goal: Subject, name: str, rank: int | None, among: str
+) -> list[str | Text | None]:
     """There is no rank to promise, so say what is known of the goal."""
+    kind, key, outlook = Kind(goal.kind), goal.key, prospects.outlook
+    occupation = lookup.occupation_for(outlook, name) if kind is Kind.ROLE else None
     if rank is None:
         lead = f"I can't rank {name} for you: {explain.absence(prospects, kind, key)}."
-    elif rank == 1:
-        lead = f"{name} is already number 1 for you."
     else:
-        lead = (
-            f"{name} is number {rank} for you, and no single skill or degree that I know of would raise it."
-        )
-    owned, outlook = set(map(key_of, prospects.query.imagined)), prospects.outlook
-    lacking = [t for t in traits(outlook, kind, key, LEARNABLE) if key_of(t.entity) not in owned][:4]
-    usual = listed([f"{t.entity.text} ({t.holders}{', inferred' * t.inferred})" for t in lacking])
-    total = reasons.holders(kind, outlook.holders(kind, key))
+        lead = f"{name} is {'already ' * (rank == 1)}number {rank} for you{among}."
+    if occupation and prospects.fit and occupation.zone > prospects.fit.zone > 0:
+        lead += f" It is a step up from what your profile shows: {reasons.PREPARATION[occupation.zone]}."
+    elif rank and rank > 1:
+        lead += " No single skill or degree that I know of would raise it."
     return [
         lead,
-        f"Found among the {total}, but not in your profile: {usual}." if lacking else None,
-        explain.described_by_onet(outlook, name) if kind is Kind.ROLE else None,
+        explain.who_holds(outlook, kind, key, name),
+        explain.described_by_onet(outlook, name) if occupation else None,
+        note(reasons.ONET_CREDIT if occupation else ""),
     ]

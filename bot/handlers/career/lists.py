@@ -16,6 +16,7 @@ from core.rank.careers.outlook import Prospects
 from core.records import Edits, Kind
 
 KINDS = {"roles": Kind.ROLE, "companies": Kind.COMPANY}
+ADD_ONET = "The host can add every occupation with: kith import onet"
 NO_ONET = (
     "I have no careers to learn from here yet. Whoever runs this Kith can switch career advice on with one "
     "command: kith import onet. Your LinkedIn data export would do too: send me its zip."
@@ -78,7 +79,7 @@ def cards(
         reason = main_reason(prospects, kind, subject.key, (stressed or {}).get(subject, ()), named)
         repeated = reason.item.key in named
         named.add(reason.item.key)
-        detail = reasons.reason(prospects, kind, reason)
+        detail = reasons.reason(kind, reason)
         if isinstance(reason, Pointer):
             detail += reasons.about_the_work(prospects, subject.key, describe=repeated)
         found.append(Card(name, rank, detail=detail))
@@ -149,12 +150,9 @@ def nothing_fits(turn: Turn, prospects: Prospects, view: View) -> Reply:
     turn.ask("career")
     what = "people with a career like yours" if view == "similar" else view
     have = listed([clipped(each.label, 40) for each in prospects.items], 3)
-    hint = (
-        "" if prospects.outlook.sources.onet else "The host can add every occupation with: kith import onet"
-    )
     return say(
         f"I can't find {what} from {have} alone. Tell me a job, a skill or your subject, or send your CV.",
-        note(hint if view == "roles" else ""),
+        note(ADD_ONET if view == "roles" and not prospects.outlook.sources.onet else ""),
         buttons=[profile, *what_if_buttons(turn)],
     )
 

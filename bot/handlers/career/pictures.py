@@ -45,7 +45,8 @@ def columns(
     items = _leading(prospects, people, COLUMN)
     if not keys or not items:
         return None
-    by_label = {item.label: item for item in prospects.items}
+    imagined = {item.label for item in prospects.items if item.imagined}
+    stated = {item.label for item in prospects.items if not all(e.inferred for e in item.entities)}
     names = tuple(prospects.outlook.name(kind, key) or "" for key in keys)
     chart = ThreeColumns(
         title,
@@ -65,10 +66,8 @@ def columns(
             for target, key in enumerate(keys)
             if key in jobs[source]
         ),
-        frozenset(place for place, name in enumerate(items) if by_label[name].imagined),
-        frozenset(
-            place for place, name in enumerate(items) if all(e.inferred for e in by_label[name].entities)
-        ),
+        frozenset(place for place, name in enumerate(items) if name in imagined),
+        frozenset(place for place, name in enumerate(items) if name not in stated),
     )
     return Picture(
         chart, f"{title}: {listed(items, 3)} lead through {listed(chart.people, 3)} to {listed(names, 3)}."

@@ -6,7 +6,8 @@ from textwrap import shorten
 from bot.handlers.career.names import label
 from bot.wording import clipped, counted, listed, quoted
 from core.entities.profile import distinct
-from core.entities.resolve import ORGANISATIONS, known
+from core.entities.resolve import known, resolve
+from core.entities.words import singular, tokens
 from core.query import Subject, Suggestion
 from core.rank.careers.evidence import Backing, Pointer
 from core.rank.careers.gaps import Trait
@@ -33,15 +34,15 @@ _VERBS = {
 }
 
 
-def having(entity: Entity, people: int, inferred: bool = False) -> str:
+def having(entity: Entity, people: int) -> str:
     """ "know Python", or "probably knows Python (inferred)"."""
     words = f"{_VERBS[entity.kind][people != 1]} {label(entity)}"
-    if entity.kind is Kind.SKILL and not inferred and not known(entity.kind, entity.text):
+    if entity.kind is Kind.SKILL and not entity.inferred and not known(entity.kind, entity.text):
         words = f"{'lists' if people == 1 else 'list'} the skill {quoted(entity.text)}"
     if entity.kind is Kind.DEGREE:
         article = "an" if label(entity).startswith(("A", "MBA")) else "a"
         words = words.replace("the degree", article)
-    return f"probably {words} (inferred)" if inferred else words
+    return f"probably {words} (inferred)" if entity.inferred else words
 
 
 def holders(kind: Kind, count: int, members: str = "person") -> str:
@@ -62,20 +63,27 @@ def share(part: int, whole: int, group: str) -> str:
     )
 
 
-def reason(prospects: Prospects, kind: Kind, found: Backing | Pointer) -> str:
+def reason(kind: Kind, found: Backing | Pointer) -> str:
     if isinstance(found, Pointer):
         return _pointer(found)
     group = holders(kind, found.holders, found.members)
     who = share(found.sharing, found.holders, group)
-    if found.exact:
-        return f"{who} {having(found.item.entities[0], found.sharing, found.inferred)}"
-    verb, near = "has" if found.sharing == 1 else "have", clipped(found.item.label, 60)
-    if found.members == "contact" and found.item.kind not in ORGANISATIONS:
-        if kind is Kind.COMPANY and (contacts := prospects.outlook.sources.contacts):
-            nearest = contacts.by_key[found.nearest.key]
-            return f"{group}; nearest to your work is {nearest.name}, {clipped(nearest.title, 50)}"
-        return f"{group}; its title or inferred skills are close to {near}"
-    return f"{who} {verb} something like {near} in their profile"
+    if found.tie == "same":
+        return f"{who} {having(found.shared, found.sharing)}"
+    mine, one = clipped(found.item.label, 60), found.sharing == 1
+    if found.tie == "name":
+        return f"close in name to {mine} ({group})"
+    if found.tie == "tools":
+        return f"{who} probably {'uses' if one else 'use'} tools that go with {mine} (inferred)"
+    word = next((t for t in tokens(mine) if singular(t) == found.shared.text), found.shared.text)
+    like = "a word like " * (found.tie == "stem")
+    source = "" if word == mine.casefold() else f", as you do in {mine}"
+    return f"{who} {'mentions' if one else 'mention'} {like}{quoted(word)}{source}"
+
+
+def summary(description: str, length: int) -> str:
+    """An occupation's first sentence. A long one is cut at a word."""
+    return shorten(description.split(". ")[0].removesuffix("."), length, placeholder="…").replace(",…", "…")
 
 
 def about_the_work(prospects: Prospects, key: int, *, describe: bool) -> str:
@@ -84,7 +92,7 @@ def about_the_work(prospects: Prospects, key: int, *, describe: bool) -> str:
         if prospects.fit and occupation.zone > prospects.fit.zone > 0:
             return f". A step up: {PREPARATION[occupation.zone]}"
         if describe:
-            return f". {shorten(occupation.description, 75, placeholder='…')}"
+            return f". The work: {summary(occupation.description, 90)}"
     return ""
 
 
@@ -94,12 +102,18 @@ def trait_reason(kind: Kind, trait: Trait, total: int) -> str:
     return f"{who} probably {verb} (inferred)" if trait.inferred else f"{who} {verb}"
 
 
+def with_counts(traits: Sequence[Trait]) -> str:
+    by_count = sorted(traits, key=lambda trait: -trait.holders)
+    return ", ".join(f"{t.entity.text} ({t.holders}{', inferred' * t.inferred})" for t in by_count)
+
+
 def in_common(prospects: Prospects, similar: Suggestion) -> str:
     """What a similar person shares with the asker."""
-    theirs = distinct(prospects.outlook.sources.career(similar.subject))
+    career = sorted(prospects.outlook.sources.career(similar.subject), key=lambda entity: not entity.inferred)
+    theirs = {resolve(entity.kind, entity.text).name: entity for entity in career}
     mine = {item.label: item for item in prospects.items}
     items = [mine[name] for name in similar.contributions]
-    shared = {clipped(item.label, 60): theirs[item.key] for item in items if item.key in theirs}
+    shared = {clipped(item.label, 60): theirs[item.name] for item in items if item.name in theirs}
     if stated := [name for name, entity in shared.items() if not entity.inferred]:
         return f"you share {listed(stated, 3)}"
     if sum(similar.contributions.get(name, 0) for name in shared) > similar.score / 4:

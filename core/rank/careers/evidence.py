@@ -1,20 +1,26 @@
 """Who and what stands behind a suggested role or company. It is worked out on request."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.entities.profile import key_of
+from core.entities.resolve import resolve
 from core.query import Subject
-from core.rank.careers import occupations
+from core.rank.careers import terms
 from core.rank.careers.items import Item
 from core.rank.careers.outlook import Prospects
 from core.rank.careers.panel import Panel
-from core.records import Kind
+from core.records import Entity, Kind
 
 How = Literal["reading", "related", "in_demand", "used", "subject"]
+# What holders have of an item: the item itself, one of its words in the target's very name or elsewhere,
+# a word that begins alike, or only skills inferred from a title.
+Tie = Literal["same", "name", "word", "stem", "tools"]
+Rows = NDArray[np.int32]
 LEADING_ITEMS = 5  # a reason names one of the items that contributed most
 LIKENESS_ONLY = 0.3
 
@@ -27,9 +33,8 @@ class Backing:
     holders: int
     item: Item
     sharing: int
-    exact: bool  # they have the item itself, and not merely one with some of its words
-    inferred: bool
-    nearest: Subject
+    tie: Tie
+    shared: Entity  # as they have it: the item, or its word
 
 
 @dataclass(frozen=True)
@@ -50,34 +55,69 @@ def main_reason(
     """For a ranked target, from the source that gave it most.
 
     A stressed item, such as one just added, is named if it played a part. A worn one, named higher up the
-    list, gives way to another that about as many holders share.
+    list, gives way to another that is nearly as well supported.
     """
     panel, _ = max(prospects.ranking(kind).votes(key), key=lambda vote: vote[1])
     if panel is None:
         return pointers(prospects, key, stressed)[0]
     found = backings(prospects, panel, kind, key, stressed)
-    fresh = (b for b in found if b.exact and b.item.key not in worn and b.sharing >= found[0].sharing * 2 / 3)
-    return next((b for b in found if b.item.key in stressed and b.exact), None) or next(fresh, found[0])
+    best = next(iter(found))
+    exact = [backing for backing in found if backing.tie == "same"]
+    fresh = (
+        b for b in exact if best.item.key in worn and b.item.key not in worn and found[b] >= found[best] / 4
+    )
+    return next((b for b in exact if b.item.key in stressed), None) or next(fresh, best)
 
 
 def backings(
     prospects: Prospects, panel: Panel, kind: Kind, key: int, stressed: Collection[str] = ()
-) -> list[Backing]:
-    """For the leading items, the best supported first. Having the item itself beats having one like it."""
+) -> dict[Backing, float]:
+    """The leading items and their support, best first. Having the item itself beats having one like it."""
     likeness, holders = prospects.likeness[panel], panel.holders(kind, key)
-    rows = holders[likeness.people[holders] > 0]
-    parts = likeness.by_item(rows)
+    name = resolve(kind, prospects.outlook.name(kind, key) or "").name.split()
+    parts = likeness.by_item(holders)
     order = [place for place in np.argsort(-parts, kind="stable").tolist() if parts[place] > 0]
     found: dict[Backing, float] = {}
     for place in (p for n, p in enumerate(order) if n < LEADING_ITEMS or prospects.items[p].key in stressed):
         item, alike = prospects.items[place], likeness.of_item(place)
-        having = {row: e for row, e in panel.having(item.name, rows) if key_of(e) == item.key}
-        sharing = list(having) or rows[alike[rows] > 0].tolist()
-        nearest = Subject(panel.members, int(panel.network.keys[max(sharing, key=lambda row: alike[row])]))
+        ties = [*_same(panel, item, holders), *_by_word(panel, item, holders, name)]
+        support, backing = max(
+            (
+                (
+                    alike[rows].sum() * len(rows) ** 0.5 * (1 if tie == "same" else LIKENESS_ONLY),
+                    Backing(panel.members, len(holders), item, len(rows), tie, shared),
+                )
+                for rows, tie, shared in ties or [(holders[alike[holders] > 0], "tools", item.entities[0])]
+            ),
+            key=lambda pair: (item.key in stressed and pair[1].tie == "same", pair[0]),
+        )
+        # A university where the asker both studied and worked is one reason, not two.
+        if all(other.item.name != item.name for other in found):
+            found[backing] = support
+    return dict(sorted(found.items(), key=lambda pair: -pair[1]))
+
+
+def _same(panel: Panel, item: Item, holders: Rows) -> Iterator[tuple[Rows, Tie, Entity]]:
+    """For each kind that it is had as: the asker's skill may be someone else's interest."""
+    by_kind = defaultdict[Kind, dict[int, Entity]](dict)
+    for row, entity in panel.having(item.name, holders):
+        by_kind[entity.kind][row] = entity
+    for kind, having in by_kind.items():
         inferred = any(entity.inferred for entity in having.values())
-        backing = Backing(panel.members, len(holders), item, len(sharing), bool(having), inferred, nearest)
-        found[backing] = parts[place] * (len(sharing) ** 0.5 if having else LIKENESS_ONLY)
-    return sorted(found, key=lambda backing: -found[backing])
+        yield np.fromiter(having, np.int32), "same", Entity(kind, item.label, inferred=inferred)
+
+
+def _by_word(
+    panel: Panel, item: Item, holders: Rows, name: Collection[str]
+) -> Iterator[tuple[Rows, Tie, Entity]]:
+    """The item's most telling word among the holders or, failing that, its most telling stem."""
+    for term_of in (str, terms.stem):
+        having = {w: rows for w in item.name.split() if len(rows := panel.with_term(term_of(w), holders))}
+        if having:
+            _, word = max((len(rows) * panel.rarity(term_of(w)) ** 2, w) for w, rows in having.items())
+            tie: Tie = "stem" if term_of is not str else "name" if word in name else "word"
+            yield having[word], tie, Entity(item.kind, word)
+            return
 
 
 def pointers(prospects: Prospects, key: int, stressed: Collection[str] = ()) -> list[Pointer]:
@@ -87,10 +127,10 @@ def pointers(prospects: Prospects, key: int, stressed: Collection[str] = ()) -> 
     groups: dict[How, list[Item]] = {}
     for place, _ in prospects.outlook.occupation(key):
         for item in (item for item, part in items if part > 0):
-            assert onet is not None
+            assert onet and prospects.fit
             used, in_demand = (item.kind is Kind.SKILL and onet.technology(item.label)) or ((), ())
             if item.kind is Kind.ROLE:
-                meant = any(match.place == place for match in occupations.readings(onet, item.label))
+                meant = any(match.place == place for match in prospects.fit.readings[item.key])
                 groups.setdefault("reading" if meant else "related", []).append(item)
             elif place in used:
                 groups.setdefault("in_demand" if place in in_demand else "used", []).append(item)

@@ -8,17 +8,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from scipy.special import bdtrc
+
 from core.entities.profile import distinct, edited, key_of
 from core.entities.resolve import known, resolve
-from core.rank.careers import lookup
-from core.rank.careers.occupations import degree_zone
+from core.rank.careers import lookup, terms
+from core.rank.careers.occupations import DOCTORATES, degree_zone
 from core.rank.careers.outlook import Outlook, Prospects
 from core.records import Entity, Kind
 
 LEARNABLE = (Kind.SKILL, Kind.DEGREE)
 TRIED = 12  # candidates from each of the holders and O*NET
 SHOWN = 4
-_ADJECTIVE = re.compile(r"[a-z]+(?:ic|al|ive|ly|ed|ible|able)")  # CVs list "strategic" among their skills
+RAREST = 0.1  # the share of its holders below which nothing is typical of a goal
+CHANCE = 0.01  # that as many of them would have it if they were like everyone else
+WIDEST = 4
+# CVs list stray words among their skills: "equity", "year-end", "Strategic".
+_STRAY_WORD = re.compile(r"[a-z-]+|[A-Z][a-z]+(?:ic|al|ive|ly|ed|ible|able)")
 USUAL_DEGREES = {3: "Associate degree", 4: "Bachelor's degree", 5: "Master's degree"}  # by job zone
 
 
@@ -54,9 +60,7 @@ def gaps(prospects: Prospects, kind: Kind, key: int) -> Gaps:
             outlook.prospects(edited(query.steering.what_if, query.profile, entities)).ranking(kind).rank(key)
         )
 
-    usual = {
-        key_of(t.entity): t for t in traits(outlook, kind, key, LEARNABLE) if key_of(t.entity) not in owned
-    }
+    usual = {key_of(t.entity): t for t in typical(outlook, kind, key) if key_of(t.entity) not in owned}
     listed = [entity for entity in _asked_for(outlook, kind, key) if key_of(entity) not in owned]
     candidates = distinct([*[trait.entity for trait in usual.values()][:TRIED], *listed[:TRIED]])
     now, found = prospects.ranking(kind).rank(key), []
@@ -66,8 +70,30 @@ def gaps(prospects: Prospects, kind: Kind, key: int) -> Gaps:
             rank = rank_with([entity])
             if rank and (now is None or rank < now):
                 found.append(Addition(entity, rank, usual.get(name)))
-    best = tuple(sorted(found, key=lambda a: (a.rank, not known(a.entity.kind, a.entity.text)))[:SHOWN])
+    found.sort(key=lambda addition: (addition.rank, not known(addition.entity.kind, addition.entity.text)))
+    spare_degrees = [addition for addition in found if addition.entity.kind is Kind.DEGREE][1:]
+    best = tuple(addition for addition in found if addition not in spare_degrees)[:SHOWN]
     return Gaps(now, best, rank_with([addition.entity for addition in best]) if len(best) > 1 else None)
+
+
+def typical(outlook: Outlook, kind: Kind, key: int) -> list[Trait]:
+    """The skills and degrees that a goal's holders have too often for it to be chance."""
+    holders = outlook.holders(kind, key)
+    others = sum(int(panel.counted.sum()) for panel in outlook.panels) - holders
+
+    def stands_out(trait: Trait) -> bool:
+        entity = trait.entity
+        listed = bool(known(entity.kind, entity.text))
+        if holders == 1:
+            return listed and entity.kind is Kind.SKILL
+        if trait.holders < max(2, RAREST * holders) or (not listed and _STRAY_WORD.fullmatch(entity.text)):
+            return False
+        term = terms.WHOLE + resolve(entity.kind, entity.text).name
+        elsewhere = sum(len(panel.with_term(term)) for panel in outlook.panels) - trait.holders
+        rate = (min(elsewhere, others) + 0.5) / (others + 1)
+        return bool(bdtrc(trait.holders - 1, holders, rate) < CHANCE)
+
+    return list(filter(stands_out, traits(outlook, kind, key, LEARNABLE)))
 
 
 def traits(outlook: Outlook, kind: Kind, key: int, kinds: Sequence[Kind]) -> list[Trait]:
@@ -82,7 +108,7 @@ def traits(outlook: Outlook, kind: Kind, key: int, kinds: Sequence[Kind]) -> lis
                     resolved = resolve(entity.kind, entity.text)
                     spellings[name], weights[name] = (
                         Entity(entity.kind, resolved.label),
-                        panel.rarity(resolved.name),
+                        panel.rarity(terms.WHOLE + resolved.name),
                     )
                 if entity.inferred:
                     inferred.add(name)
@@ -93,18 +119,23 @@ def traits(outlook: Outlook, kind: Kind, key: int, kinds: Sequence[Kind]) -> lis
 
 
 def _asked_for(outlook: Outlook, kind: Kind, key: int) -> Iterator[Entity]:
-    """By O*NET: the usual degree, then the technologies in demand."""
+    """By O*NET: the usual degree, the technologies most widely asked for, then those most its own."""
     occupation = lookup.occupation_for(outlook, outlook.name(kind, key) or "") if kind is Kind.ROLE else None
     if occupation and (onet := outlook.sources.onet):
         if occupation.zone in USUAL_DEGREES:
-            yield Entity(Kind.DEGREE, USUAL_DEGREES[occupation.zone])
-        yield from (Entity(Kind.SKILL, name) for name in onet.telling(occupation.in_demand))
+            particular = (degree for degree, codes in DOCTORATES.items() if occupation.code.startswith(codes))
+            yield Entity(Kind.DEGREE, next(particular, USUAL_DEGREES[occupation.zone]))
+        tools = onet.telling(occupation.in_demand)
+        peculiar = sorted(tools[WIDEST:][::-1], key=lambda name: not known(Kind.SKILL, name))
+        yield from (Entity(Kind.SKILL, name) for name in (*tools[:WIDEST], *peculiar))
 
 
 def _is_worth_learning(entity: Entity, prospects: Prospects) -> bool:
     """Nobody with a master's degree is told to get a bachelor's, nor a worker to go back to school."""
     if entity.kind is Kind.SKILL:
-        return bool(known(entity.kind, entity.text)) or not _ADJECTIVE.fullmatch(entity.text)
+        return True
     has = max((degree_zone(e.text) for e in prospects.query.imagined if e.kind is Kind.DEGREE), default=0)
     wanted = degree_zone(entity.text)
-    return wanted > max(has, degree_zone("High School")) or (wanted == has and entity.text in ("PhD", "MBA"))
+    return wanted > max(has, degree_zone("High School")) or (
+        wanted == has and entity.text in ("MBA", *DOCTORATES)
+    )

@@ -3,15 +3,16 @@
 from collections import Counter
 from itertools import islice
 
-import numpy as np
-
 from core.entities.guess import guess
-from core.entities.resolve import resolve
-from core.onet.reference import FAIR_MATCH, Occupation
-from core.rank.careers.network import target_key
-from core.rank.careers.outlook import Outlook
-from core.records import Entity, Kind
+from core.entities.resolve import known, resolve
+from core.onet.reference import Occupation
+from core.onet.titles import without_seniority
+from core.rank.careers.network import TARGET_KINDS, target_key
+from core.rank.careers.outlook import Outlook, Prospects
+from core.rank.careers.sources import Sources
+from core.records import Edits, Entity, Kind
 
+WITHIN_SIGHT = 20
 SAMPLE = 50  # profiles are enough to see what a name is mostly used as
 
 
@@ -32,7 +33,7 @@ def entities_named(outlook: Outlook, text: str, said: str = "") -> list[Entity]:
 
 def exactly(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
     """The role or company of this resolved name, the one with more holders if it is both."""
-    both = [(kind, target_key(kind, text)) for kind in (Kind.ROLE, Kind.COMPANY)]
+    both = [(kind, target_key(kind, text)) for kind in TARGET_KINDS]
     return max(
         (each for each in both if outlook.name(*each)), key=lambda each: outlook.holders(*each), default=None
     )
@@ -41,24 +42,14 @@ def exactly(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
 def containing(outlook: Outlook, kind: Kind, text: str) -> list[int]:
     """The targets whose names have all these words, the most held first: "Brightfen", "data scientist"."""
     wanted = set(resolve(kind, text).name.split())
-    keys: set[int] = set()
-    for panel in outlook.panels:
-        targets = panel.network.targets[kind]
-        if wanted and wanted <= targets.words.columns.keys():
-            matched = targets.words.holders[[targets.words.columns[word] for word in wanted]].sum(axis=0)
-            keys.update(targets.keys[np.flatnonzero(matched == len(wanted))].tolist())
+    keys = {key for panel in outlook.panels for key in panel.network.targets[kind].named(wanted)}
     holders = {key: count for key in keys if (count := outlook.holders(kind, key))}
     return sorted(holders, key=lambda key: (-holders[key], key))
 
 
 def occupation_for(outlook: Outlook, title: str) -> Occupation | None:
     onet = outlook.sources.onet
-    found = (
-        (onet.occupations[place] for place, score in onet.matches(title) if score >= FAIR_MATCH)
-        if onet
-        else ()
-    )
-    return next(iter(found), None)
+    return next((onet.occupations[match.place] for match in onet.readings(title)), None) if onet else None
 
 
 def goal(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
@@ -66,10 +57,32 @@ def goal(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
     found = exactly(outlook, text)
     if found and outlook.holders(*found):
         return found
-    partial = [
-        (kind, key) for kind in (Kind.ROLE, Kind.COMPANY) for key in containing(outlook, kind, text)[:1]
-    ]
-    if partial:
-        return max(partial, key=lambda each: outlook.holders(*each))
-    occupation = occupation_for(outlook, text)
-    return found or (occupation and (Kind.ROLE, target_key(Kind.ROLE, occupation.name)))
+    occupation = None if known(Kind.COMPANY, text) else occupation_for(outlook, text)
+    found = found or (occupation and (Kind.ROLE, target_key(Kind.ROLE, occupation.name)))
+    partial = [(kind, key) for kind in TARGET_KINDS for key in containing(outlook, kind, text)]
+    if found:
+        # A "Nurse Assistant" is no nurse, and one person's odd title says less than O*NET does.
+        name = resolve(Kind.ROLE, text).name
+        partial = [
+            (kind, key)
+            for kind, key in partial
+            if kind is Kind.COMPANY
+            or (
+                outlook.holders(kind, key) > 2
+                and without_seniority(resolve(kind, outlook.name(kind, key) or "").name) == name
+            )
+        ]
+    return max(partial, key=lambda each: outlook.holders(*each), default=found)
+
+
+def standings(prospects: Prospects, kind: Kind, key: int) -> Prospects:
+    """Where a goal is ranked: on the asker's list or, if only O*NET knows it and it is far down, on O*NET's.
+
+    The what-if plays no part in the choice, so that a promised rank is looked for on the same list.
+    """
+    outlook = prospects.outlook
+    if not outlook.panels or outlook.holders(kind, key):
+        return prospects
+    if key in outlook.prospects(Edits()).ranking(kind).keys[:WITHIN_SIGHT]:
+        return prospects
+    return Outlook(Sources(onet=outlook.sources.onet), prospects.query).prospects()

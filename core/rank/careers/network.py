@@ -1,6 +1,6 @@
 """Careers as sparse rows: what describes each person, and the roles and companies they have held."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from hashlib import blake2b
@@ -74,6 +74,13 @@ class Targets:
     @cached_property
     def keys(self) -> NDArray[np.int64]:
         return np.array(self.held.features, np.int64)
+
+    def named(self, words: Collection[str]) -> list[int]:
+        """The targets whose names have all these words."""
+        if not words or not all(word in self.words.columns for word in words):
+            return []
+        matched = self.words.holders[[self.words.columns[word] for word in words]].sum(axis=0)
+        return self.keys[np.flatnonzero(matched == len(words))].tolist()
 
     def holders(self, key: int) -> NDArray[np.int32]:
         if (column := self.held.columns.get(key)) is None:

@@ -5,14 +5,17 @@ technologies. Here each profile item adds to an occupation in its own way, and t
 occupation needs much more, or much less, preparation than the asker has.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy import sparse
 
+from core.entities import vocabulary
 from core.entities.resolve import resolve
-from core.onet.reference import FAIR_MATCH, Match, Onet
+from core.onet.reference import Match, Onet
+from core.onet.titles import without_seniority
 from core.rank.careers.items import Item, Items
 from core.rank.careers.network import target_key
 from core.rank.careers.similarity import Vector
@@ -24,44 +27,64 @@ EARLIER_ROLE = 0.5
 EARLIER_STUDIES = 0.3  # once someone works at the level of their degree, its subject says less
 SUBJECTS = {Kind.AREA: 1.0, Kind.INTEREST: 0.6, Kind.SKILL: 0.3}
 SURE_MATCH = 0.45
-RIVAL_READING = 0.75  # "teacher" may mean any occupation that matches this well, against the best
 # By the occupation's job zone less the asker's, from -4 to 4.
 ZONE_FIT = np.array([0.03, 0.08, 0.15, 0.45, 1, 0.55, 0.15, 0.05, 0.02])
 DEGREE_ZONES = {"high school": 2, "associate": 3, "bachelor": 4, "master": 5, "mba": 5, "phd": 5, "doctor": 5}
+COMPUTING = "15-"
+MOSTLY_COMPUTING = 0.45
 COLLEGE_TEACHERS = "25-1"  # one for every subject, so a subject's name alone would always find them
+# The top zone says only "a graduate degree". By the start of their codes, these need a particular one.
+DOCTORATES = {
+    "Juris Doctor": ("23-1011", "23-1023"),
+    "Doctor of Dental Surgery": ("29-102",),
+    "Doctor of Pharmacy": ("29-1051",),
+    "Doctor of Physical Therapy": ("29-1123",),
+    "Doctor of Veterinary Medicine": ("29-1131",),
+    "Doctor of Medicine": ("29-121", "29-122", "29-124"),
+    "PhD": (COLLEGE_TEACHERS,),
+}
 
 
 @dataclass(frozen=True)
 class Fit:
     parts: Vector  # items by occupations
+    readings: Mapping[str, list[Match]]  # of each title, by its key
     held: frozenset[int]  # the occupations that the asker's titles mean
     zone: int  # the preparation that the asker has; 0 if the profile does not say
 
 
 def fit(onet: Onet, items: Items) -> Fit:
     roles = [item for item in items if item.kind is Kind.ROLE]
-    latest = latest_role(roles)
+    latest, in_software = _latest(roles), _is_software_career(onet, items)
+    titles = {role.key: _title_for_onet(role, in_software) for role in roles}
     parts = np.zeros((len(items), len(onet.occupations)))
     for row, item in enumerate(items):
         earlier = item.kind is Kind.ROLE and item is not latest
-        parts[row] = _pointers(onet, item.kind, item.label) * item.pull * (EARLIER_ROLE if earlier else 1)
+        parts[row] = (
+            _pointers(onet, item.kind, titles.get(item.key, item.label))
+            * item.pull
+            * (EARLIER_ROLE if earlier else 1)
+        )
     # A long list of skills says little more than a short one, and must not drown the titles.
     skills = [item.kind is Kind.SKILL for item in items]
     parts[skills] /= max(1, np.sqrt(sum(skills) / 5))
-    meanings = [found for role in roles if (found := readings(onet, role.label))]
+    readings = {key: _readings(onet, title) for key, title in titles.items()}
+    meanings = list(filter(None, readings.values()))
     worked = max((onet.occupations[found[0].place].zone for found in meanings), default=0)
     # A data analyst is nearest to a data scientist, but is not one yet.
     held = frozenset(found[0].place for found in meanings if len(found) == 1 or found[0].score >= SURE_MATCH)
     studied = max((degree_zone(item.label) for item in items if item.kind is Kind.DEGREE), default=0)
+    if not studied and "role:student" in titles:
+        studied = DEGREE_ZONES["bachelor"]  # the work that will be open to them
     if studied:
         # O*NET puts managers in its highest zone, which does not make one with a first degree a scientist.
         worked = min(worked, max(studied, DEGREE_ZONES["bachelor"]))
     if worked >= studied > 0:
         parts[[item.kind is Kind.AREA for item in items]] *= EARLIER_STUDIES
-    return Fit(parts * _preparation_fit(onet, worked, studied), held, max(worked, studied))
+    return Fit(parts * _preparation_fit(onet, worked, studied), readings, held, max(worked, studied))
 
 
-def latest_role(roles: Items) -> Item | None:
+def _latest(roles: Items) -> Item | None:
     """An undated role was typed or is the card's title, so it is current; otherwise the first listed wins."""
     return max(
         roles,
@@ -70,10 +93,39 @@ def latest_role(roles: Items) -> Item | None:
     )
 
 
-@lru_cache(maxsize=1024)
-def readings(onet: Onet, title: str) -> list[Match]:
-    matches = onet.matches(title, 5)
-    return [match for match in matches if match.score >= max(FAIR_MATCH, RIVAL_READING * matches[0].score)]
+def _is_software_career(onet: Onet, items: Items) -> bool:
+    """By the items that point anywhere, less the titles whose meaning hangs on the answer."""
+    computing = np.array([each.code.startswith(COMPUTING) for each in onet.occupations])
+    shares = [
+        pointers[computing].sum() / pointers.sum()
+        for item in items
+        if ("software" in item.name.split() or not _in_software(item))
+        and (item.kind is not Kind.SKILL or onet.technology(item.label))
+        and (pointers := _pointers(onet, item.kind, item.label)).any()
+    ]
+    return bool(shares and np.mean(shares) >= MOSTLY_COMPUTING)
+
+
+def _title_for_onet(role: Item, in_software: bool) -> str:
+    """To O*NET an engineering manager builds bridges, and an architect houses."""
+    return ((in_software or "software" in role.name.split()) and _in_software(role)) or role.label
+
+
+def _in_software(item: Item) -> str | None:
+    return _software_titles().get(_bare(item.name)) if item.kind is Kind.ROLE else None
+
+
+def _bare(name: str) -> str:
+    return " ".join(word for word in without_seniority(name).split() if word != "software")
+
+
+@cache
+def _software_titles() -> dict[str, str]:
+    lines = vocabulary.lines("software_titles")
+    return {_bare(resolve(Kind.ROLE, title).name): listed for listed, *titles in lines for title in titles}
+
+
+_readings = lru_cache(maxsize=1024)(Onet.readings)
 
 
 @lru_cache(maxsize=2)
@@ -105,7 +157,7 @@ def _pointers(onet: Onet, kind: Kind, text: str) -> Vector:
     """How strongly one item points to each occupation."""
     pointers = np.zeros(len(onet.occupations))
     if kind is Kind.ROLE:
-        found = readings(onet, text)
+        found = _readings(onet, text)
         for place, score in found:
             pointers[place] = score / sum(match.score for match in found)
         pointers += pointers @ _nearness(onet)
@@ -121,6 +173,8 @@ def _pointers(onet: Onet, kind: Kind, text: str) -> Vector:
             return pointers
     if kind is Kind.DEGREE and text == "MBA":
         return _pointers(onet, Kind.AREA, "business management")
+    if kind is Kind.DEGREE and text in DOCTORATES and text != "PhD":  # which says nothing of its subject
+        pointers[[each.code.startswith(DOCTORATES[text]) for each in onet.occupations]] = 1
     if kind in SUBJECTS:
         about = onet.titles.about(text)
         about[[each.code.startswith(COLLEGE_TEACHERS) for each in onet.occupations]] /= 3

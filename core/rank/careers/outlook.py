@@ -26,12 +26,17 @@ KINDS: Mapping[Listing, Kind] = {"roles": Kind.ROLE, "companies": Kind.COMPANY}
 SUBJECTS: Mapping[Kind, Literal["role", "company"]] = {Kind.ROLE: "role", Kind.COMPANY: "company"}
 # The summed similarity of the 20 nearest careers at which a network is trusted wholly, and O*NET not at all.
 FULL_SUPPORT = 2.0
-DOCTORAL_STUDIES = (
-    "PhD student",
-    "PhD candidate",
-    "Doctoral student",
-    "Doctoral candidate",
-    "Graduate student",
+# Titles with all the words of one of these lie behind someone who has a PhD.
+BEFORE_A_PHD = tuple(
+    name.split()
+    for name in (
+        "phd student",
+        "phd intern",
+        "phd researcher",
+        "doctoral researcher",
+        "graduate student",
+        "master student",
+    )
 )
 OWN_INFERRED = 8  # skills for each of the asker's titles: few, so that what they state counts for more
 MOST_FOR_CONTACTS = 0.6  # one title each is never a whole career, so O*NET always keeps a say beside them
@@ -173,9 +178,15 @@ class Prospects:
         names = [entity.text for entity in profile if entity.kind is kind]
         if self.outlook.model == "default" and kind is Kind.COMPANY:
             names += [entity.text for entity in profile if entity.kind is Kind.SCHOOL]
-        elif self.outlook.model == "default" and "degree:phd" in map(key_of, profile):
-            names += DOCTORAL_STUDIES
-        return {target_key(kind, name) for name in names}
+        keys = {target_key(kind, name) for name in names}
+        if (
+            self.outlook.model == "default"
+            and kind is Kind.ROLE
+            and "degree:phd" in map(key_of, self.query.imagined)
+        ):
+            for panel in self.outlook.panels:
+                keys.update(*map(panel.network.targets[kind].named, BEFORE_A_PHD))
+        return keys
 
     def _ballots(self, kind: Kind) -> Iterator[Ballot]:
         barred = [*self.own(kind), *(s.key for s in self.query.dismissed if s.kind == SUBJECTS[kind])]

@@ -106,19 +106,23 @@ class Panel:
 
     def having(self, name: str, among: NDArray[np.int32] | None = None) -> Iterator[tuple[int, Entity]]:
         """Each row that has an entity of this resolved name, whatever its kind, with that entity."""
-        bags = self.network.described(terms.everything)
-        if (column := bags.columns.get(terms.WHOLE + name)) is None:
-            return
-        rows = bags.holders.indices[bags.holders.indptr[column] : bags.holders.indptr[column + 1]]
-        if among is not None:
-            rows = np.intersect1d(rows, among)
-        for row in rows[self.counted[rows]].tolist():
+        for row in self.with_term(terms.WHOLE + name, among).tolist():
             yield from ((row, e) for e in self.network.careers[row] if resolve(e.kind, e.text).name == name)
 
-    def rarity(self, name: str) -> float:
-        """The IDF of an entity that somebody has."""
+    def with_term(self, term: str, among: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
+        bags = self.network.described(terms.everything)
+        if (column := bags.columns.get(term)) is None:
+            return np.array([], np.int32)
+        rows: NDArray[np.int32] = bags.holders.indices[
+            bags.holders.indptr[column] : bags.holders.indptr[column + 1]
+        ]
+        rows = rows[self.counted[rows]]
+        return rows if among is None else np.intersect1d(rows, among)
+
+    def rarity(self, term: str) -> float:
+        """The IDF of a term that somebody has."""
         space = self._space(terms.everything)
-        return float(space.idf[space.bags.columns[terms.WHOLE + name]])
+        return float(space.idf[space.bags.columns[term]])
 
     def spellings(self, kind: Kind, key: int) -> Counter[str]:
         spelled = self.network.targets[kind].spelled

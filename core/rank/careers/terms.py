@@ -35,10 +35,13 @@ def everything(entity: Entity) -> Terms:
     if entity.inferred:
         return dict.fromkeys(whole_entity(entity), INFERRED_WEIGHT)
     words = resolve(entity.kind, entity.text).name.split()
-    stems = [f"~{word[:STEM_LENGTH]}" for word in words]
     return dict.fromkeys(
-        [*whole_entity(entity), *words, *stems], ROLE_WEIGHT if entity.kind is Kind.ROLE else 1
+        [*whole_entity(entity), *words, *map(stem, words)], ROLE_WEIGHT if entity.kind is Kind.ROLE else 1
     )
+
+
+def stem(word: str) -> str:
+    return f"~{word[:STEM_LENGTH]}"
 
 
 def background(entity: Entity) -> Terms:

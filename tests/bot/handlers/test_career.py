@@ -140,6 +140,31 @@ def test_each_addition_gives_the_promised_rank_pressed_or_typed(ada):
         ada.say("drop")
 
 
+@pytest.mark.usefixtures("stranger", "ada")
+def test_a_goal_that_nobody_holds_is_ranked_among_occupations(kith):
+    chef = kith.user("hal")
+    gap = chef.say("I'm a nurse", "what would I need to become a software developer")
+    name, rank = gap.charts[0].additions[0]
+    assert "among O*NET's occupations" in gap.text
+    assert re.search(rf"Software Developers [\w ]+ {rank} among O\*NET's", chef.press(f"Try {name}").text)
+
+
+def test_a_goal_read_as_another_title_says_so(stranger):
+    heard = stranger.say("I'm a nurse", "what would I need to become a machine learning engineer")
+    assert "“machine learning engineer” is Data Scientists" in heard.text
+
+
+def test_a_role_that_was_only_asked_about_does_not_lead_later_changes(ada):
+    ada.say("which roles suit me", "why 1")
+    assert "Data Engineer goes" not in ada.say("what if I learned C++ and Linux").text
+
+
+@pytest.mark.usefixtures("ada")
+def test_a_likeness_in_one_word_names_the_word_and_counts_who_has_it(kith):
+    heard = kith.user("hal").say("I know Linux kernel tuning", "which roles suit me")
+    assert "both people who held it mention “linux”" in heard.text
+
+
 def test_with_nothing_to_draw_on_the_host_is_told_the_command(kith):
     assert "kith import onet" in kith.on_telegram(1, "Sam").say("which roles suit me").text
 

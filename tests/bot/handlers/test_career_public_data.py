@@ -32,3 +32,26 @@ def test_a_what_if_moves_the_list_of_a_linkedin_export(with_onet, shared_data, s
     before = user.say("which roles suit me").names
     assert len(before) == 5
     assert user.say(f"what if I learned {skill}").names != before
+
+
+@pytest.mark.parametrize(
+    ("skills", "expected"),
+    [
+        ("Java, Python and Kubernetes", "Software Developers"),
+        ("SolidWorks, AutoCAD and Python", "Mechanical Engineers"),
+    ],
+)
+def test_the_rest_of_a_profile_says_what_kind_of_engineering_is_managed(with_onet, skills, expected):
+    user = with_onet.on_telegram(skills, "Sam")
+    user.say(f"I'm an engineering manager and I know {skills}")
+    assert expected in user.say("show me 10 roles").names
+    assert "work as engineering manager" in user.say(f"why {expected}").text
+
+
+def test_a_profession_asks_for_its_own_degree(with_onet):
+    user = with_onet.on_telegram("goals", "Sam")
+    assert "Try Doctor of Medicine" in user.say("I'm a nurse", "what would I need to become a doctor").labels
+
+
+def test_a_title_that_only_begins_like_an_occupation_is_not_taken_for_it(with_onet):
+    assert with_onet.on_telegram("lookalike", "Sam").say("I work as an astronaut").names == []

@@ -125,6 +125,20 @@ def test_a_dismissed_role_stays_off_and_the_usual_spelling_is_used():
     assert list(scores(crowd, "skill:C", dismissed=dismissed)) == ["Cook"]
 
 
+def test_a_doctor_is_not_sent_back_to_doctoral_studies():
+    crowd = people("skill:C, role:PhD Candidate in Physics", "skill:C, role:Student Advisor")
+    assert len(scores(crowd, "skill:C")) == 2
+    assert list(scores(crowd, "skill:C, degree:Ph.D.")) == ["Student Advisor"]
+
+
+def test_a_goal_asks_only_for_what_sets_its_holders_apart():
+    bankers = ["role:Banker, skill:equity, skill:Financial Modeling, skill:Excel"] * 4
+    crowd = people(*bankers, "role:Banker, skill:Rust", *["role:Clerk, skill:Excel, skill:Filing"] * 8)
+    prospects = Outlook(Sources(Network.build(crowd)), Query(profile=career("skill:Filing"))).prospects()
+    found = gaps(prospects, Kind.ROLE, target_key(Kind.ROLE, "Banker"))
+    assert [addition.entity.text for addition in found.additions] == ["Financial Modeling"]
+
+
 def test_onet_alone_gives_related_work_but_not_the_askers_own():
     assert list(scores(Sources(onet=ONET), "role:nurse")) == ["Critical Care Nurses", "Nurse Practitioners"]
     assert next(iter(scores(Sources(onet=ONET), "degree:BSc, area:Biology"))) == "Biological Technicians"
