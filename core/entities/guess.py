@@ -61,8 +61,8 @@ def guess(text: str, usage: Usage, said: str = "") -> list[Entity]:
 
 
 def _names_degree(text: str) -> bool:
-    """Two-letter ones are left out: "as", "be" and "me" are everyday words."""
-    return any(len(word) > 2 and is_degree(word) for word in text.split())
+    """Two-letter ones count only in capitals: "as", "be" and "me" are everyday words."""
+    return any((len(word) > 2 or word.isupper()) and is_degree(word) for word in text.split())
 
 
 def _guess(text: str, usage: Usage, said: str) -> list[Entity]:
@@ -155,7 +155,7 @@ def _hint(text: str, said: str) -> Kind | None:
         return None
     kind, between = Kind(cues[-1].lastgroup or ""), message[cues[-1].end() : place.start()].split()
     if cues[-1]["place"] and (
-        _STUDYING.search(message[: place.start()]) or _names_degree(message[: place.start()])
+        _STUDYING.search(message[: place.start()]) or _names_degree(said[: place.start()])
     ):
         kind = Kind.SCHOOL
     # A cue reaches along a list of interests or skills; "a nurse with Python" is no list of roles.

@@ -19,7 +19,7 @@ _JOB_NOUNS = frozenset(vocabulary.entries("job_nouns"))
 # What may stand around a known skill: "Advanced MS Excel 2016", "Python programming language".
 _AROUND_SKILL = re.compile(
     r"^(?:(?:advanced|basic|intermediate|ms|microsoft|office) )+"
-    r"|(?: (?:programming|language|software|v?\d+|x|cc|se))+$"
+    r"|(?: (?:programming|language|software|v?\d+|x|cc|se|pro))+$"
 )
 _SKILL_ENDINGS = re.compile(r"(?: software| skill)+$")
 _PLACE_WORDS = {"univ": "university", "saint": "st"}
@@ -93,9 +93,11 @@ def _form(kind: Kind) -> Callable[[str], str]:
 def _role(text: str) -> str:
     """Word order counts: an assistant manager is no manager's assistant."""
     text = _ASSISTANT_TO.sub(r"\1 assistant", _TERMS_OF_WORK.sub(" ", text))
-    asides = [word for aside in _BRACKETS.findall(text) for word in words(aside)]
-    # "Registered Nurse (RN)" says one thing twice.
-    title = [w for w in dict.fromkeys([*words(_BRACKETS.sub(" ", text)), *asides]) if w not in _GRADES]
+    main = words(_BRACKETS.sub(" ", text))
+    # "Registered Nurse (RN)" and "RN, Registered Nurse" say one thing twice.
+    main = half if (half := main[: len(main) // 2]) * 2 == main else main
+    asides = [word for aside in _BRACKETS.findall(text) for word in words(aside) if word not in main]
+    title = [word for word in (*main, *asides) if word not in _GRADES]
     if title and title[-1] in ("senior", "junior"):
         title.insert(0, title.pop())
     return " ".join(title)
@@ -128,7 +130,7 @@ def _solid(name: str) -> str:
 
 @cache
 def _labels(form: Callable[[str], str]) -> dict[str, str]:
-    lines = vocabulary.lines({_degree: "degree", _organisation: "organisation", _skill: "skill"}[form])
+    lines = vocabulary.lines("degree" if form is _degree else "skill" if form is _skill else "organisation")
     return {_solid(form(spelling)): line[0].lstrip("~") for line in lines for spelling in line}
 
 

@@ -29,6 +29,11 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "ches", "shes", "xes")) else word[:-1]
 
 
+def stem(word: str) -> str:
+    """By its start, so that "accountant" meets "accounting". The mark keeps it apart from a whole word."""
+    return f"~{word[:5]}"
+
+
 @lru_cache(maxsize=100_000)
 def words(text: str) -> tuple[str, ...]:
     """Tokens with short forms written out, in the singular, and without filler."""

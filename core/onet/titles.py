@@ -19,7 +19,7 @@ from scipy import sparse
 
 from core.bags import Bags
 from core.entities.resolve import resolve
-from core.entities.words import words
+from core.entities.words import stem, words
 from core.onet.read import Listing
 from core.records import Kind
 
@@ -86,7 +86,7 @@ class Titles:
         """The cosine of any text with each occupation."""
         found = [self._spelled(word) for word in words(text)]
         scores, length = np.zeros(self.centroids.shape[1]), 0.0
-        if not any(word in self.features or _stem(word) in self.features for word in found):
+        if not any(word in self.features or stem(word) in self.features for word in found):
             return scores
         starts = self.centroids.indptr
         for feature, count in _features(found).items():
@@ -134,14 +134,10 @@ def short_title(title: str) -> str:
 
 def _features(found: Sequence[str]) -> dict[str, float]:
     return (
-        dict.fromkeys([*found, *map(_stem, found)], 1.0)
+        dict.fromkeys([*found, *map(stem, found)], 1.0)
         | {f"^{word[:3]}": 0.5 for word in found}
         | dict.fromkeys(map(" ".join, pairwise(found)), 0.7)
     )
-
-
-def _stem(word: str) -> str:
-    return f"~{word[:5]}"
 
 
 def _idf(frequency: NDArray[np.integer], occupations: int) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.commands import Jobs, Plain, Similar, Why
 from bot.conversation import View
@@ -14,11 +15,18 @@ from charts.specs import BeforeAfter, Move
 from core.entities.profile import key_of
 from core.query import Subject
 from core.rank.careers import lookup
-from core.rank.careers.outlook import SUBJECTS, Outlook, Prospects
+from core.rank.careers.outlook import KINDS, SUBJECTS, Outlook, Prospects
 from core.records import Kind
 
 DEPTH = 50  # a similar person from further down than this counts as new
 Ranks = Mapping[Subject, int]
+
+
+class _Moves(NamedTuple):
+    top: list[Move]
+    risen: list[Move]  # of the top
+    further: list[Move]  # the largest rise below it, if none of the top rose
+    left: list[Move]
 
 
 def refreshed(turn: Turn, lead: str) -> Reply:
@@ -45,37 +53,31 @@ def refreshed(turn: Turn, lead: str) -> Reply:
     if goal:
         turn.focus_on(goal)
 
-    def moved(subject: Subject) -> Move:
-        target = now.outlook.name(lists.KINDS[view], subject.key) if view in lists.KINDS else None
-        return Move(target or names.name_of(turn, subject) or "", before.get(subject), after.get(subject))
-
-    added = {key_of(e) for e in now.query.imagined} - {key_of(e) for e in then.query.imagined}
     risen = _risen(top, before, after) if before else []
-    further = _risen(list(after)[count:LONGEST_PAGE], before, after)[:1] if before and not risen else []
-    cards = lists.cards(now, dict(enumerate(suggestions, 1)), dict.fromkeys(risen, added))
-    picture = pictures.bars(now, dict(enumerate(suggestions, 1)), "this list")
-    summary = lists.LEADS[view]
+    page = dict(enumerate(suggestions, 1))
+    cards = lists.cards(now, page, dict.fromkeys(risen, _added(then, now)))
+    summary, picture = lists.LEADS[view], None
     if before:
-        order = list(before)[: 2 * LONGEST_PAGE]
+        order = list(before)
         cards = [replace(card, move=move(s, after[s], order)) for card, s in zip(cards, top, strict=True)]
-        left = [m for s in order[:count] if s not in top and (m := moved(s)).label]
-        # A goal stays in view, however far down it is, so that a promised rank can be seen to come true.
-        progress, among = _progress(then, now, goal)
-        told = {m: _in_words(m) + among for m in progress} | {
-            m: _in_words(m) for m in map(moved, risen) if among or m not in progress
-        }
-        news = list(told.values())[:2] or [_in_words(moved(subject)) for subject in further]
-        summary = listed(news) if told else _no_news(now, added, left, len(top), news)
-        if drawn := [*([] if among else progress), *map(moved, [*risen, *further])]:
-            moves = dict.fromkeys([*map(moved, top[: 2 * PAGE]), drawn[0], *left[:PAGE]])
-            title = _in_words(drawn[0])
-            picture = Picture(BeforeAfter(title, ("Before", "After"), tuple(moves)), f"{title}.")
-        summary += "."
+
+        def moves(subjects: Sequence[Subject]) -> list[Move]:
+            names_now = (
+                now.outlook.name(KINDS[view], s.key) if view in KINDS else names.name_of(turn, s)
+                for s in subjects
+            )
+            return [
+                Move(n, before.get(s), after.get(s)) for s, n in zip(subjects, names_now, strict=True) if n
+            ]
+
+        further = [] if risen else _risen(list(after)[count:LONGEST_PAGE], before, after)[:1]
+        left = [subject for subject in order[:count] if subject not in top]
+        summary, picture = _news(then, now, goal, _Moves(*map(moves, (top, risen, further, left))))
     asked = next(iter(risen), top[0])
     return say(
         _continued(lead, summary),
         *cards,
-        picture,
+        picture or pictures.bars(now, page, "this list"),
         lists.footnote(turn, now, view, suggestions),
         buttons=[
             *lists.what_if_buttons(turn),
@@ -88,19 +90,29 @@ def refreshed(turn: Turn, lead: str) -> Reply:
     )
 
 
-def _progress(then: Prospects, now: Prospects, goal: Subject | None) -> tuple[list[Move], str]:
-    """The goal's move, if it made one, and the words for the list that it was on."""
-    if goal is None:
-        return [], ""
-    kind, key = Kind(goal.kind), goal.key
-    ranked = lookup.standings(now, kind, key)
-    before = Outlook(ranked.outlook.sources, then.query).prospects() if ranked is not now else then
-    step = Move(
-        now.outlook.name(kind, key) or "", before.ranking(kind).rank(key), ranked.ranking(kind).rank(key)
-    )
-    return [step] if step.after and step.after != step.before else [], goals.AMONG_OCCUPATIONS * (
-        ranked is not now
-    )
+def _news(then: Prospects, now: Prospects, goal: Subject | None, moves: _Moves) -> tuple[str, Picture | None]:
+    """A goal comes first, however far down it is, so that a promised rank can be seen to come true."""
+    told = {step: _in_words(step) for step in moves.risen}
+    drawn = [*moves.risen, *moves.further]
+    if goal:
+        kind = Kind(goal.kind)
+        after = lookup.standings(now, kind, goal.key)
+        before = then if after is now else Outlook(after.outlook.sources, then.query).prospects()
+        ranks = (prospects.ranking(kind).rank(goal.key) for prospects in (before, after))
+        step = Move(now.outlook.name(kind, goal.key) or "", *ranks)
+        if step.after not in (None, step.before):
+            told.pop(step, None)
+            told = {step: _in_words(step) + goals.AMONG_OCCUPATIONS * (after is not now), **told}
+            drawn = [step, *drawn] if after is now else drawn
+    summary = f"{listed(list(told.values())[:2]) or _no_news(now, _added(then, now), moves)}."
+    if not drawn:
+        return summary, None
+    title, lines = _in_words(drawn[0]), dict.fromkeys([*moves.top[: 2 * PAGE], drawn[0], *moves.left[:PAGE]])
+    return summary, Picture(BeforeAfter(title, ("Before", "After"), tuple(lines)), f"{title}.")
+
+
+def _added(then: Prospects, now: Prospects) -> set[str]:
+    return set(map(key_of, now.query.imagined)) - set(map(key_of, then.query.imagined))
 
 
 def _continued(lead: str, words: str) -> str:
@@ -110,8 +122,8 @@ def _continued(lead: str, words: str) -> str:
 
 
 def _ranks(turn: Turn, prospects: Prospects, view: View) -> Ranks:
-    if view in lists.KINDS:
-        kind = lists.KINDS[view]
+    if view in KINDS:
+        kind = KINDS[view]
         order = [Subject(SUBJECTS[kind], key) for key in prospects.ranking(kind).keys.tolist()]
     else:
         order = [suggestion.subject for suggestion in lists.ranked(turn, prospects, view, DEPTH)]
@@ -131,15 +143,14 @@ def _in_words(moved: Move) -> str:
     return f"{clipped(moved.label, 60)} {step}"
 
 
-def _no_news(
-    now: Prospects, added: set[str], left: Sequence[Move], count: int, further: Sequence[str]
-) -> str:
-    if left:
-        return f"{clipped(left[0].label, 60)} leaves the list"
+def _no_news(now: Prospects, added: set[str], moves: _Moves) -> str:
+    if moves.left:
+        return f"{clipped(moves.left[0].label, 60)} leaves the list"
     unknown = [item.label for item in now.items if item.key in added and not now.counts(item)]
     if unknown and len(unknown) == len(added):
         return f"nothing moves, because no career that I know of has {listed(unknown, 3, 'or')}"
+    count = len(moves.top)
     same = f"your top {count} keep their order" if count > 1 else "your list stays as it was"
-    if further:
-        return f"{same}. Further down, {further[0]}"
+    if moves.further:
+        return f"{same}. Further down, {_in_words(moves.further[0])}"
     return f"{same}: the rest of your profile outweighs it" if added else same

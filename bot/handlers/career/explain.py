@@ -9,7 +9,7 @@ from bot.replies import note, say
 from bot.turn import PAGE, Turn
 from bot.wording import clipped, counted, listed, sentence
 from core.entities.profile import key_of
-from core.entities.resolve import resolve
+from core.entities.resolve import known, resolve
 from core.query import Subject, Suggestion
 from core.rank.careers import evidence, lookup
 from core.rank.careers.gaps import LEARNABLE, traits
@@ -17,10 +17,10 @@ from core.rank.careers.outlook import SUBJECTS, Outlook, Prospects
 from core.records import Kind
 
 _TRAITS = {
-    Kind.ROLE: {"They often have": LEARNABLE, "Their other roles": (Kind.ROLE,), "Where": (Kind.COMPANY,)},
+    Kind.ROLE: {"They have": LEARNABLE, "Their other roles": (Kind.ROLE,), "Where": (Kind.COMPANY,)},
     Kind.COMPANY: {
         "Their roles": (Kind.ROLE,),
-        "They often have": LEARNABLE,
+        "They have": LEARNABLE,
         "Other employers": (Kind.COMPANY,),
     },
 }
@@ -105,7 +105,8 @@ def absence(prospects: Prospects, kind: Kind, key: int) -> str:
     if key in prospects.own(kind):
         return "I leave out the places and roles that your own profile names"
     if count := prospects.outlook.holders(kind, key):
-        return f"you have nothing in common yet with the {reasons.holders(kind, count)}"
+        group = reasons.holders(kind, count).replace("1 person", "one person")
+        return f"you have nothing in common yet with the {group}"
     return (
         "nobody here has held it" if prospects.outlook.panels else "nothing in your profile points to it yet"
     )
@@ -143,8 +144,12 @@ def who_holds(outlook: Outlook, kind: Kind, key: int, name: str) -> str:
     lines = [f"{listed(who)} {'has' if total == 1 else 'have'} {did}."]
     for heading, kinds in _TRAITS[kind].items():
         usual = [t for t in traits(outlook, kind, key, kinds) if key_of(t.entity) != resolve(kind, name).key]
-        # Among many holders, what one of them has says nothing about the rest.
-        if shared := [trait for trait in usual if trait.holders > 1 or total <= 2]:
+        # What a single holder has says nothing about many, and is often a stray word of a CV.
+        if shared := [
+            t
+            for t in usual
+            if t.holders > 1 or (total <= 2 and (kinds != LEARNABLE or known(t.entity.kind, t.entity.text)))
+        ]:
             lines.append(f"{heading}: {reasons.with_counts(shared[:4])}")
     return "\n".join(lines)
 

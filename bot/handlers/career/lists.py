@@ -12,10 +12,9 @@ from bot.turn import PAGE, Turn, page_size
 from bot.wording import clipped, listed
 from core.query import Subject, Suggestion
 from core.rank.careers.evidence import Pointer, main_reason
-from core.rank.careers.outlook import Prospects
+from core.rank.careers.outlook import KINDS, Prospects
 from core.records import Edits, Kind
 
-KINDS = {"roles": Kind.ROLE, "companies": Kind.COMPANY}
 ADD_ONET = "The host can add every occupation with: kith import onet"
 NO_ONET = (
     "I have no careers to learn from here yet. Whoever runs this Kith can switch career advice on with one "
@@ -132,6 +131,8 @@ def obstacle(turn: Turn, prospects: Prospects, view: View) -> Reply | None:
     if view not in _lists_on_offer(prospects):
         wanted = "companies" if view == "companies" else "similar people"
         return say(NO_NETWORK.format(wanted), buttons=[turn.button("Roles for me", Jobs("roles"))])
+    if prospects.query.profile and not prospects.query.imagined:
+        return say("Nothing is left of your profile to go on.", buttons=what_if_buttons(turn)[1:])
     if not prospects.query.imagined:
         turn.ask("career")
         return say(

@@ -72,7 +72,7 @@ def reason(kind: Kind, found: Backing | Pointer) -> str:
         return f"{who} {having(found.shared, found.sharing)}"
     mine, one = clipped(found.item.label, 60), found.sharing == 1
     if found.tie == "name":
-        return f"close in name to {mine} ({group})"
+        return f"close in name to {mine}; {group.replace(' who ', ' ')}"
     if found.tie == "tools":
         return f"{who} probably {'uses' if one else 'use'} tools that go with {mine} (inferred)"
     word = next((t for t in tokens(mine) if singular(t) == found.shared.text), found.shared.text)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.entities.resolve import resolve
+from core.entities.words import stem
 from core.query import Subject
-from core.rank.careers import terms
 from core.rank.careers.items import Item
 from core.rank.careers.outlook import Prospects
 from core.rank.careers.panel import Panel
@@ -111,7 +111,7 @@ def _by_word(
     panel: Panel, item: Item, holders: Rows, name: Collection[str]
 ) -> Iterator[tuple[Rows, Tie, Entity]]:
     """The item's most telling word among the holders or, failing that, its most telling stem."""
-    for term_of in (str, terms.stem):
+    for term_of in (str, stem):
         having = {w: rows for w in item.name.split() if len(rows := panel.with_term(term_of(w), holders))}
         if having:
             _, word = max((len(rows) * panel.rarity(term_of(w)) ** 2, w) for w, rows in having.items())

@@ -18,11 +18,11 @@ from core.rank.careers.outlook import Outlook, Prospects
 from core.records import Entity, Kind
 
 LEARNABLE = (Kind.SKILL, Kind.DEGREE)
-TRIED = 12  # candidates from each of the holders and O*NET
+TRIED = 8  # candidates from each of the holders and O*NET
 SHOWN = 4
 RAREST = 0.1  # the share of its holders below which nothing is typical of a goal
 CHANCE = 0.01  # that as many of them would have it if they were like everyone else
-WIDEST = 4
+WIDEST = 2  # of O*NET's candidates
 # CVs list stray words among their skills: "equity", "year-end", "Strategic".
 _STRAY_WORD = re.compile(r"[a-z-]+|[A-Z][a-z]+(?:ic|al|ive|ly|ed|ible|able)")
 USUAL_DEGREES = {3: "Associate degree", 4: "Bachelor's degree", 5: "Master's degree"}  # by job zone
@@ -126,7 +126,7 @@ def _asked_for(outlook: Outlook, kind: Kind, key: int) -> Iterator[Entity]:
             particular = (degree for degree, codes in DOCTORATES.items() if occupation.code.startswith(codes))
             yield Entity(Kind.DEGREE, next(particular, USUAL_DEGREES[occupation.zone]))
         tools = onet.telling(occupation.in_demand)
-        peculiar = sorted(tools[WIDEST:][::-1], key=lambda name: not known(Kind.SKILL, name))
+        peculiar = sorted(tools[WIDEST:], key=lambda name: (not known(Kind.SKILL, name), -tools.index(name)))
         yield from (Entity(Kind.SKILL, name) for name in (*tools[:WIDEST], *peculiar))
 
 

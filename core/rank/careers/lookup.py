@@ -12,6 +12,7 @@ from core.rank.careers.outlook import Outlook, Prospects
 from core.rank.careers.sources import Sources
 from core.records import Edits, Entity, Kind
 
+ENOUGH_HOLDERS = 3  # to say more about a role than O*NET does
 WITHIN_SIGHT = 20
 SAMPLE = 50  # profiles are enough to see what a name is mostly used as
 
@@ -55,7 +56,7 @@ def occupation_for(outlook: Outlook, title: str) -> Occupation | None:
 def goal(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
     """People's own titles come before O*NET's, and a whole name before a part of one."""
     found = exactly(outlook, text)
-    if found and outlook.holders(*found):
+    if found and (outlook.holders(*found) or outlook.name(*found) == text):
         return found
     occupation = None if known(Kind.COMPANY, text) else occupation_for(outlook, text)
     found = found or (occupation and (Kind.ROLE, target_key(Kind.ROLE, occupation.name)))
@@ -68,7 +69,7 @@ def goal(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
             for kind, key in partial
             if kind is Kind.COMPANY
             or (
-                outlook.holders(kind, key) > 2
+                outlook.holders(kind, key) >= ENOUGH_HOLDERS
                 and without_seniority(resolve(kind, outlook.name(kind, key) or "").name) == name
             )
         ]
@@ -76,12 +77,12 @@ def goal(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
 
 
 def standings(prospects: Prospects, kind: Kind, key: int) -> Prospects:
-    """Where a goal is ranked: on the asker's list or, if only O*NET knows it and it is far down, on O*NET's.
+    """Where a goal is ranked: on the asker's list or, if it is far down and hardly held, on O*NET's.
 
     The what-if plays no part in the choice, so that a promised rank is looked for on the same list.
     """
     outlook = prospects.outlook
-    if not outlook.panels or outlook.holders(kind, key):
+    if not outlook.panels or outlook.holders(kind, key) >= ENOUGH_HOLDERS or not any(outlook.occupation(key)):
         return prospects
     if key in outlook.prospects(Edits()).ranking(kind).keys[:WITHIN_SIGHT]:
         return prospects

@@ -80,7 +80,7 @@ class Targets:
         if not words or not all(word in self.words.columns for word in words):
             return []
         matched = self.words.holders[[self.words.columns[word] for word in words]].sum(axis=0)
-        return self.keys[np.flatnonzero(matched == len(words))].tolist()
+        return [int(key) for key in self.keys[matched == len(words)]]
 
     def holders(self, key: int) -> NDArray[np.int32]:
         if (column := self.held.columns.get(key)) is None:

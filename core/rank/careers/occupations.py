@@ -30,6 +30,15 @@ SURE_MATCH = 0.45
 # By the occupation's job zone less the asker's, from -4 to 4.
 ZONE_FIT = np.array([0.03, 0.08, 0.15, 0.45, 1, 0.55, 0.15, 0.05, 0.02])
 DEGREE_ZONES = {"high school": 2, "associate": 3, "bachelor": 4, "master": 5, "mba": 5, "phd": 5, "doctor": 5}
+# Degrees whose name says what was studied.
+DEGREE_SUBJECTS = {
+    "MBA": "business management",
+    "Business": "business management",
+    "Nursing": "nursing",
+    "Public Health": "public health",
+    "Social Work": "social work",
+    "of Education": "education",
+}
 COMPUTING = "15-"
 MOSTLY_COMPUTING = 0.45
 COLLEGE_TEACHERS = "25-1"  # one for every subject, so a subject's name alone would always find them
@@ -85,10 +94,10 @@ def fit(onet: Onet, items: Items) -> Fit:
 
 
 def _latest(roles: Items) -> Item | None:
-    """An undated role was typed or is the card's title, so it is current; otherwise the first listed wins."""
+    """An imagined role, or an undated one (typed, or the card's title). Among equals, the first listed."""
     return max(
         roles,
-        key=lambda role: max(e.year or 9999 for e in role.entities if e.kind is Kind.ROLE),
+        key=lambda role: (role.imagined, max(e.year or 9999 for e in role.entities)),
         default=None,
     )
 
@@ -162,6 +171,12 @@ def _pointers(onet: Onet, kind: Kind, text: str) -> Vector:
             pointers[place] = score / sum(match.score for match in found)
         pointers += pointers @ _nearness(onet)
         return pointers
+    if kind is Kind.DEGREE:
+        if text in DOCTORATES and text != "PhD":
+            pointers[[each.code.startswith(DOCTORATES[text]) for each in onet.occupations]] = 1
+            return pointers
+        subject = next((subject for name, subject in DEGREE_SUBJECTS.items() if name in text), None)
+        return _pointers(onet, Kind.AREA, subject) if subject else pointers
     if kind is Kind.SKILL and (technology := onet.technology(text)):
         used, in_demand = technology
         pointers[used] = TECHNOLOGY * min(np.log(len(pointers) / len(set(used))), 4)
@@ -171,10 +186,6 @@ def _pointers(onet: Onet, kind: Kind, text: str) -> Vector:
         ]
         if in_demand:
             return pointers
-    if kind is Kind.DEGREE and text == "MBA":
-        return _pointers(onet, Kind.AREA, "business management")
-    if kind is Kind.DEGREE and text in DOCTORATES and text != "PhD":  # which says nothing of its subject
-        pointers[[each.code.startswith(DOCTORATES[text]) for each in onet.occupations]] = 1
     if kind in SUBJECTS:
         about = onet.titles.about(text)
         about[[each.code.startswith(COLLEGE_TEACHERS) for each in onet.occupations]] /= 3

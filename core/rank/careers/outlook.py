@@ -22,7 +22,7 @@ from core.rank.careers.sources import Sources
 from core.records import Edits, Kind
 
 Listing = Literal["roles", "companies"]
-KINDS: Mapping[Listing, Kind] = {"roles": Kind.ROLE, "companies": Kind.COMPANY}
+KINDS: Mapping[str, Kind] = {"roles": Kind.ROLE, "companies": Kind.COMPANY}
 SUBJECTS: Mapping[Kind, Literal["role", "company"]] = {Kind.ROLE: "role", Kind.COMPANY: "company"}
 # The summed similarity of the 20 nearest careers at which a network is trusted wholly, and O*NET not at all.
 FULL_SUPPORT = 2.0

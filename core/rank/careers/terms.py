@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from core.entities.resolve import resolve
+from core.entities.words import stem
 from core.records import Entity, Kind
 
 Terms = Mapping[str, float]
 Describe = Callable[[Entity], Terms]
 
 WHOLE = "="  # marks the term that stands for a whole entity, as against one of its words
-STEM_LENGTH = 5  # "accountant" meets "accounting"
 ROLE_WEIGHT = 2
 INFERRED_WEIGHT = 0.5
 _BACKGROUND = (Kind.COMPANY, Kind.SCHOOL, Kind.DEGREE, Kind.AREA)
@@ -38,10 +38,6 @@ def everything(entity: Entity) -> Terms:
     return dict.fromkeys(
         [*whole_entity(entity), *words, *map(stem, words)], ROLE_WEIGHT if entity.kind is Kind.ROLE else 1
     )
-
-
-def stem(word: str) -> str:
-    return f"~{word[:STEM_LENGTH]}"
 
 
 def background(entity: Entity) -> Terms:

@@ -165,6 +165,12 @@ def test_a_likeness_in_one_word_names_the_word_and_counts_who_has_it(kith):
     assert "both people who held it mention “linux”" in heard.text
 
 
+def test_a_what_if_that_empties_the_profile_can_be_dropped(stranger):
+    before = stranger.say("I'm a nurse").names
+    assert "Nothing is left" in stranger.say("what if I wasn't a nurse").text
+    assert stranger.press("Drop").names == before
+
+
 def test_with_nothing_to_draw_on_the_host_is_told_the_command(kith):
     assert "kith import onet" in kith.on_telegram(1, "Sam").say("which roles suit me").text
 

@@ -9,6 +9,8 @@ FIRST_LISTS = {
     "I'm a nurse": {"Critical Care Nurses", "Nurse Practitioners"},
     "I'm a teacher": {"Middle School Teachers", "Secondary School Teachers"},
     "I'm an electrician": {"Lighting Technicians"},
+    "I have a BSN degree": {"Registered Nurses"},
+    "I'm a mechanical engineering student": {"Mechanical Engineers"},
     "I just graduated in biology": {"Biological Technicians"},
 }
 

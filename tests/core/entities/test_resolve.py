@@ -126,6 +126,7 @@ def test_an_edit_removes_every_spelling_and_adding_back_leaves_no_trace():
         ("computer science", "I study computer science", "area:computer science"),
         ("pyhton", "what if I learned pyhton", "skill:Python"),
         ("Cython", "", "skill:Cython"),
+        ("Duke", "I have a BS in Nursing from Duke", "school:Duke"),
         ("welding", "", "skill:welding"),
     ],
 )

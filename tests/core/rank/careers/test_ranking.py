@@ -144,6 +144,11 @@ def test_onet_alone_gives_related_work_but_not_the_askers_own():
     assert next(iter(scores(Sources(onet=ONET), "degree:BSc, area:Biology"))) == "Biological Technicians"
 
 
+def test_an_imagined_role_counts_as_the_latest():
+    what_if = Steering(what_if=Edits(career("role:Nurse")), item_weights={"role:nurse": 36})
+    assert "Nurse" in next(iter(scores(Sources(onet=ONET), "role:Robotics Engineer", steering=what_if)))
+
+
 def test_work_at_the_level_of_a_degree_outweighs_its_subject():
     graduate = scores(Sources(onet=ONET), "degree:BSc, area:Biology, role:Software Engineer")
     assert list(graduate)[:2] == ["Data Scientists", "Robotics Engineers"]
