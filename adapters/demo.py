@@ -2,13 +2,13 @@
 
 import shutil
 
-from adapters.terminal import Terminal
+from adapters.terminal import Terminal, identity_of
 from bot.engine import Engine
 from config.settings import Settings
 from core.demo import generate
 from core.readers.batch import Batch
 from core.records import Community
-from core.store import communities, people
+from core.store import accounts, communities, members, people
 from core.store.db import Database, Transaction
 from core.store.importing import store_batches
 
@@ -35,6 +35,17 @@ def open_demo(
     database = Database(f"sqlite:///{folder / 'demo.db'}")
     with database.write() as store:
         community, you = store_demo(store)
+        if organizer:
+            _give_everyone_an_account(store, community)
         who = guest or people.find(store, community, you)
     engine = Engine(database, settings.model_copy(update={"cache_folder": folder}))
     return Terminal(engine, community, who, organizer=organizer), community
+
+
+def _give_everyone_an_account(store: Transaction, community: Community) -> None:
+    """So that a broadcast has somebody to reach."""
+    linked = {member.person for member in members.of_community(store, community.key)}
+    for person in people.everyone(store, community):
+        if person.attending and person.key not in linked:
+            account = accounts.create(store, identity_of(community, person).address, person.name)
+            members.change(store, members.join(store, account.key, community.key), person=person.key)

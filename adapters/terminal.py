@@ -59,13 +59,17 @@ def line_of(part: Text | Card) -> str:
     return f"{part.rank}. " * bool(part.rank) + head + f" — {part.detail}" * bool(part.detail)
 
 
+def identity_of(community: Community, who: Person | str) -> Identity:
+    user, name = (f"guest:{who}", who) if isinstance(who, str) else (f"person:{who.key}", who.name)
+    return Identity(Address("terminal", str(community.key), user), name)
+
+
 class Terminal:
     def __init__(
         self, engine: Engine, community: Community, who: Person | str, *, organizer: bool = False
     ) -> None:
         """`who` is a person, taken as verified, or a guest's name."""
-        user, name = (f"guest:{who}", who) if isinstance(who, str) else (f"person:{who.key}", who.name)
-        self.identity = Identity(Address("terminal", str(community.key), user), name)
+        self.identity = identity_of(community, who)
         self._engine, self._community = engine, community.key
         self._folder = engine.services.settings.cache_folder / "terminal"
         engine.seat(

@@ -10,7 +10,7 @@ from statistics import median
 from benchmarks.support import DATA, KITH, deployment, percentile, timed
 
 FOLDER = DATA / "conference"
-CASE = FOLDER / (sys.argv[1] if len(sys.argv) > 1 else "dev")
+CASE = FOLDER / "dev"
 ASKERS = 12
 DIALOGUE = [
     "who should I meet",

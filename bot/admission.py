@@ -6,7 +6,7 @@ from datetime import datetime
 from bot.conversation import Recent, dump, load_conversation
 from bot.messages import Identity
 from core.records import Account, Address, Claim, Community, Entity, Letter, Member
-from core.store import accounts, audit, communities, erasures, members, outbox, people, works
+from core.store import accounts, audit, communities, erasures, introductions, members, outbox, people, works
 from core.store.db import Transaction
 
 
@@ -97,6 +97,7 @@ def unlink(store: Transaction, member: Member) -> Member:
             start_afresh(store, member.account, regained=people.own_card(store, member.person)[0].added)
             people.remove(store, member.community, member.person)
         else:
+            introductions.detach(store, member.community, member.account)
             start_afresh(store, member.account, works.talk_keys(store, member.community))
     return members.change(store, member, person=None, unlinked=True)
 
@@ -134,6 +135,10 @@ def set_ban(
 ) -> None:
     member = members.change(store, members.join(store, account, community.key), banned=banned)
     members.drop_claim(store, member)
+    if banned and member.person:
+        people.change(
+            store, community.key, member.person, shown=False
+        )  # they could no longer hide themselves
     audit.record(store, community.key, now, actor, "banned" if banned else "unbanned", account=account)
 
 

@@ -234,6 +234,7 @@ class Plain:
         "stats",
         "none",
     ]
+    stamp: int | None = None  # on a button: of the list, change or what-if that it was offered for
 
 
 Command = (
@@ -277,6 +278,10 @@ def slots(command: Command) -> dict[str, Any]:
     """The slots that were given, as plain data."""
 
     def given(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        return {k: v for k, v in pairs if k != "intent" and v is not None and v is not False and v != ()}
+        return {
+            k: v
+            for k, v in pairs
+            if k not in ("intent", "stamp") and v is not None and v is not False and v != ()
+        }
 
     return asdict(command, dict_factory=given)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot import actions, dispatch
-from bot.commands import Decide, Plain, ProfileEdit
+from bot import actions, dispatch, references, stamps
+from bot.commands import Ban, Command, Decide, Introduce, Mark, Plain, Pointing, ProfileEdit
 from bot.conversation import Question
 from bot.handlers import basics, newcomer, privacy, uploads
 from bot.handlers.introductions import answering, sides
@@ -36,6 +36,7 @@ def respond(turn: Turn, request: Request) -> Reply:
     if not turn.account.greeted:
         accounts.change(turn.store, turn.account.key, greeted=True)
         reply = extended(reply, note(privacy.first_contact(turn)))
+    reply = stamps.stamped(turn, reply)
     turn.recent = replace(
         turn.recent, buttons=tuple((button.label, button.action) for button in reply.buttons)
     )
@@ -57,23 +58,32 @@ def _outcome(turn: Turn, request: Request, question: Question | None) -> Reply |
         return uploads.receive(turn, request.received)
     command = request.command
     if question and request.said:
+        likeliest = request.readings[0].command if request.readings else None
+        heard = likeliest if isinstance(likeliest, ProfileEdit) and likeliest.add else command
         if question.kind in newcomer.QUESTIONS:
-            answers = newcomer.answers_in(question.kind, command, request.said)
+            answers = newcomer.answers_in(question.kind, heard, request.said)
             if answers is not None:
                 return newcomer.answer(turn, question.kind, answers)
-        elif question.kind == "career" and (
-            answers := newcomer.answers_in("new_role", command, request.said)
-        ):
+        elif question.kind == "career" and (answers := newcomer.answers_in("new_role", heard, request.said)):
             command = ProfileEdit(add=answers)
-    if command == Plain("undo") and turn.recent.previous.startswith("introduce"):
-        command = Decide("withdraw", key=max((request.key for request in sides.outgoing(turn)), default=0))
+    if command == Plain("undo"):
+        command = _opposite(turn) or command
     if command == Plain("none"):
         return basics.not_understood(turn, request.readings)
 
-    if command.intent not in _ASIDES:
-        turn.recent = replace(turn.recent, previous=actions.encode(command))
+    for each in (command, request.then):
+        if each and each.intent not in _ASIDES:
+            turn.recent = replace(turn.recent, previous=actions.encode(each))
     first = dispatch.run(turn, command, question)
     if request.then is None:
+        if (
+            isinstance(command, Pointing)
+            and not isinstance(command, Mark)
+            and references.others_named(turn, command)
+        ):
+            return extended(
+                dispatch.finished(turn, first), note("I took only the first: ask for one at a time.")
+            )
         return first
     if turn.recent.question or turn.after_commit:
         return extended(dispatch.finished(turn, first), note("Ask me the rest of your message after this."))
@@ -84,6 +94,16 @@ def _outcome(turn: Turn, request: Request, question: Question | None) -> Reply |
     except Unclear as unclear:
         second = unclear.reply
     return _joined(turn, first, second)
+
+
+def _opposite(turn: Turn) -> Command | None:
+    """What "undo" means right after an act that reached someone else."""
+    match actions.decode(turn.recent.previous):
+        case Introduce():
+            return Decide("withdraw", key=max((request.key for request in sides.outgoing(turn)), default=0))
+        case Ban() as ban:
+            return replace(ban, remove=not ban.remove)
+    return None
 
 
 def _joined(turn: Turn, first: Reply | Changed, second: Reply | Changed) -> Reply | Changed:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import assert_never
 
-from bot import references
+from bot import references, stamps
 from bot.commands import (
     About,
     Answer,
@@ -59,6 +59,8 @@ ORGANIZERS_ONLY = frozenset(
     {"claims", "approve", "reject", "ban", "audit", "stats", "merge", "split", "broadcast"}
     | {"broadcast_test", "broadcast_confirm", "broadcast_cancel", "broadcast_status"}
 )
+_ASK_AGAIN = {"choice": "Give me its number.", "delete": 'To erase everything, say "yes".'}
+_NODS = frozenset({"ok", "okay", "k", "fine", "right", "alright", "👍"})  # may mean only "I have read that"
 
 
 def run(turn: Turn, command: Command, question: Question | None = None) -> Reply | Changed:
@@ -111,6 +113,7 @@ def run(turn: Turn, command: Command, question: Question | None = None) -> Reply
         case Answer():
             return _answer(turn, command, question)
         case Plain():
+            stamps.check(turn, command)
             return _plain(turn, command)
         case _:
             assert_never(command)
@@ -130,14 +133,14 @@ def finished(turn: Turn, outcome: Reply | Changed) -> Reply:
         reply = prefaced(talks.talks(turn, _talks_listing(turn)), outcome.lead)
     else:
         reply = meet.refreshed(turn, outcome.lead)
-    return extended(reply, *map(note, outcome.notes), buttons=outcome.buttons)
+    return replace(extended(reply, *map(note, outcome.notes)), buttons=reply.buttons + outcome.buttons)
 
 
 def _meet(turn: Turn, command: Meet) -> Reply:
     if command.affiliation and not command.unknown and (reply := career.contacts_at(turn, command)):
         return reply
     ranking = meet.ranking_for(turn, command, page_size(command.count))
-    if meet.knows_nothing(ranking) and turn.index.attending.any() and turn.first_time("questions"):
+    if meet.knows_nothing(ranking) and turn.index.listed() and turn.first_time("questions"):
         return newcomer.start(turn)
     return meet.first_page(turn, command, ranking)
 
@@ -195,6 +198,8 @@ def _answer(turn: Turn, command: Answer, question: Question | None) -> Reply | C
     if command.question is not None and (question is None or question.token != command.question):
         return say("That question has expired, so I changed nothing. Ask again if you still want it.")
     if question is None:
+        if notice := answering.sole_request(turn):
+            return notice
         return say("I have no question open, so I changed nothing.", buttons=basics.starters(turn))
     if question.kind.startswith("import"):
         return uploads.answer(turn, question, agreed)
@@ -207,7 +212,7 @@ def _answer(turn: Turn, command: Answer, question: Question | None) -> Reply | C
     if not agreed:
         return say("All right, I changed nothing.", buttons=basics.starters(turn))
     match question.kind:
-        case "delete":
+        case "delete" if turn.said.lower().strip(" .!") not in _NODS:
             return privacy.delete(turn)
         case "share":
             return privacy.share(turn)
@@ -219,7 +224,7 @@ def _answer(turn: Turn, command: Answer, question: Question | None) -> Reply | C
             return run(turn, only)
     turn.recent = replace(turn.recent, question=question)
     return say(
-        "Give me its number." if question.kind == "choice" else "Go ahead, tell me.",
+        _ASK_AGAIN.get(question.kind, "Go ahead, tell me."),
         buttons=turn.last_buttons,
     )
 

@@ -30,6 +30,10 @@ def of_person(store: Transaction, community: Community, key: int) -> dict[str, A
         "papers": [
             {"title": p.title, "year": p.year, "venue": p.venue} for p in works.papers_by_key(store, papers)
         ],
+        "disowned_papers": [
+            paper.title for paper in works.papers_by_key(store, people.disowned_by(store, key))
+        ],
+        "as_imported": [asdict(record) for record in people.imported_as(store, key) if record],
         "talks": [programme[talk].title for talk in talks],
         "bookmarks": [programme[talk].title for talk in sorted(listing.bookmarks)],
         "connections": len(listing.connections),

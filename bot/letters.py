@@ -74,6 +74,10 @@ def remember(store: Transaction, composed: Turn, reply: Reply) -> None:
         conversation = replace(conversation, shown=composed.conversation.shown, focus=None)
         recent = replace(recent, listing=composed.recent.listing)
     if reply.buttons:
-        asked = composed.recent.question if recent.question is None else None
+        asked = (
+            None
+            if recent.question and recent.question.expires_at >= composed.now
+            else composed.recent.question
+        )
         recent = replace(recent, question=asked, buttons=tuple((b.label, b.action) for b in reply.buttons))
     accounts.change(store, composed.account.key, **dump(conversation, recent)._asdict())

@@ -48,23 +48,25 @@ def reason(turn: Turn, ranking: Ranking, evidence: Evidence, used: Container[str
         repeated = repeated or found
     if repeated:
         return repeated
-    return because(turn, evidence, order[0]) if order else own_topics(evidence) or "is attending"
+    return because(turn, ranking, evidence, order[0]) if order else own_topics(evidence) or "is attending"
 
 
-def because(turn: Turn, evidence: Evidence, signal: Signal) -> str:
-    return _specific(turn, evidence, signal) or _GENERAL[signal]
+def because(turn: Turn, ranking: Ranking, evidence: Evidence, signal: Signal) -> str:
+    on_topic = (
+        ranking.topic and signal == "academic" and _on_topic(turn, evidence, ranking.topic, name_it=True)
+    )
+    return on_topic or _specific(turn, evidence, signal) or _GENERAL[signal]
 
 
 def _specific(turn: Turn, evidence: Evidence, signal: Signal) -> str | None:
     if signal in evidence.asker.query.steering.inverted:
         if signal == "social" and evidence.mutuals:
             return f"only loosely tied to you, through {names(evidence, evidence.mutuals[:1])}"
-        theirs = [phrase for phrase, _ in evidence.separate_phrases(2)[1]]
+        theirs = evidence.own_topics(2)
         return _INVERTED[signal] + (f"; works on {listed(theirs)}" if theirs else "")
     match signal:
         case "academic":
-            shared = [phrase for phrase, _ in evidence.shared_phrases(2)]
-            return f"also works on {listed(shared)}" if shared else None
+            return _through_words(turn, evidence)
         case "social":
             return _through_people(evidence)
         case "interest":
@@ -72,12 +74,25 @@ def _specific(turn: Turn, evidence: Evidence, signal: Signal) -> str | None:
 
 
 def own_topics(evidence: Evidence) -> str | None:
-    topics = [phrase for phrase, _ in evidence.own_phrases(3)]
+    topics = evidence.own_topics(3)
     return f"works on {listed(topics)}" if topics else None
 
 
 def names(evidence: Evidence, rows: list[int], most: int = 2) -> str:
     return listed([person.name for row in rows if (person := evidence.index.people[row])], most)
+
+
+def _through_words(turn: Turn, evidence: Evidence) -> str | None:
+    if shared := evidence.shared_topics(2):
+        return f"also works on {listed(shared)}"
+    if work := evidence.nearest_work():
+        return f"{_made(turn, work)}, their closest to your work"
+    words = [quoted(word) for word, _ in evidence.shared_phrases(2)]
+    return f"their card says {listed(words)} too" if words else None
+
+
+def _made(turn: Turn, work: tuple[int, int]) -> str:
+    return f"{'wrote' if work[0] == PAPER else 'is giving'} {quoted(title_of(turn, *work), 100)}"
 
 
 def _through_people(evidence: Evidence) -> str | None:
@@ -90,11 +105,13 @@ def _through_people(evidence: Evidence) -> str | None:
         shared = [row for row in mutuals if asker.coauthors[row]]
         verb = "write" if theirs and joint(index, asker.row, first).papers else "work"
         return f"you both {verb} with {names(evidence, shared, 1 if len(shared) > 2 else 2)}"
-    if route := next(iter(evidence.routes(1, longest=3)), None):
-        near, far = names(evidence, route[:1]), names(evidence, route[1:2])
-        tie = "co-author" if asker.coauthors[route[0]] else "contact"
-        return f"works with {far}, who works with your {tie} {near}"
-    return None
+    route = next(iter(evidence.routes(1, longest=4)), None)
+    if route is None or len(route) < 3:
+        return None
+    near = f"your {'co-author' if asker.coauthors[route[0]] else 'contact'} {names(evidence, route[:1])}"
+    if len(route) == 3:
+        return f"works with {names(evidence, route[1:2])}, who works with {near}"
+    return f"four steps from you, through {near}"
 
 
 def _through_interests(turn: Turn, evidence: Evidence) -> str | None:
@@ -111,7 +128,7 @@ def _through_interests(turn: Turn, evidence: Evidence) -> str | None:
         return f"works with {names(evidence, followed[:1])}, whom you follow"
     if shared:
         return f"also has {listed([entity.text for entity in shared[:3]])} on their card"
-    words = [phrase for phrase, _ in evidence.interest_phrases(2)]
+    words = evidence.interest_topics(2)
     return f"works on {listed(words)}, close to your interests" if words else None
 
 
@@ -119,7 +136,7 @@ def _on_topic(turn: Turn, evidence: Evidence, topic: Topic, *, name_it: bool = F
     work = evidence.work_on(topic)
     if work and work[0] != BIO:
         on = f", on {topic.label}" if name_it else ""
-        return f"{'wrote' if work[0] == PAPER else 'is giving'} {quoted(title_of(turn, *work), 70)}{on}"
+        return _made(turn, work) + on
     for entity in evidence.person.entities:
         if topic.stated_in(entity.text):
             return (
@@ -143,7 +160,7 @@ def opening_line(turn: Turn, evidence: Evidence) -> str:
         kind = "paper" if work[0] == PAPER else "talk"
         lines.append(f"Your {kind} {quoted(title_of(turn, *work), 90)} caught my eye.")
     interests = [entity.text for entity in evidence.shared_items if entity.kind is Kind.INTEREST]
-    shared = [phrase for phrase, _ in evidence.shared_phrases(1)]
+    shared = evidence.shared_topics(1)
     if shared and len(evidence.asker.words[0]):
         lines.append(f"I work on {shared[0]} too.")
     elif interests or shared:

@@ -8,17 +8,19 @@ from typing import TypeVar
 from bot.commands import Command, Meet, Pointing
 from bot.handlers import career
 from bot.replies import Unclear, say
-from bot.turn import Turn
+from bot.turn import NO_COMMUNITY, Turn
 from bot.wording import clipped, counted, quoted
 from core.corpus import PAPER
 from core.directory import Found
 from core.errors import KithError
 from core.query import Subject
 from core.rank.talks import talks_titled
-from core.records import Person
+from core.records import SELF_MADE, Person
 
 _RANK = re.compile(r"(?:#|number |no\.? ?)?(\d{1,3})")
 MOST_CHOICES = 5
+MOST_NAMED = 20
+UNVERIFIED = "a guest, not verified"
 GONE = "That is no longer available."
 
 Pointer = TypeVar("Pointer", bound=Pointing)
@@ -35,9 +37,16 @@ def name_of(turn: Turn, subject: Subject) -> str | None:
     return career.name_of(turn, subject)
 
 
+def place_of(person: Person, length: int = 48) -> str:
+    """What stands beside a name. A card of someone's own making must not pass for an attendee's."""
+    place = clipped(
+        person.affiliation or person.title or ("" if person.attending else "not attending"), length
+    )
+    return ", ".join(filter(None, [place, UNVERIFIED * person.id.startswith(SELF_MADE)]))
+
+
 def described(person: Person) -> str:
-    place = person.affiliation or person.title or ("" if person.attending else "not attending")
-    return f"{person.name}, {clipped(place, 40)}" if place else person.name
+    return ", ".join(filter(None, [person.name, place_of(person, 40)]))
 
 
 def find(turn: Turn, command: Pointing, again: Callable[[Subject], Command]) -> Subject:
@@ -54,6 +63,14 @@ def find(turn: Turn, command: Pointing, again: Callable[[Subject], Command]) -> 
         raise KithError(GONE)
     turn.focus_on(subject)
     return subject
+
+
+def others_named(turn: Turn, command: Pointing) -> list[str]:
+    """The names or numbers that follow the first in "I know Noor, Sam and #4". A command holds only one."""
+    first = re.escape(command.target or str(command.rank))
+    found = re.search(rf"\b{first}((?:,| and | & ).*)", turn.said, re.IGNORECASE)
+    others = [text.strip(" .!?") for text in re.split(r",| and | & ", found[1])][:MOST_NAMED] if found else []
+    return [text for text in others if typed_rank(text) or (text and people_named(turn, text).exact)]
 
 
 def pointed(command: Pointer) -> Callable[[Subject], Pointer]:
@@ -126,10 +143,9 @@ def _choice(
 
 
 def _nobody(turn: Turn, text: str) -> Subject:
+    advice = "Check the spelling, or give the full name." if turn.community else NO_COMMUNITY
     buttons = [turn.button("Who should I meet?", Meet())] if turn.community else []
-    raise Unclear(
-        say(f"I can't find {quoted(text)} here. Check the spelling, or give the full name.", buttons=buttons)
-    )
+    raise Unclear(say(f"I can't find {quoted(text)} here. {advice}", buttons=buttons))
 
 
 def typed_rank(text: str) -> int | None:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from bot import actions
-from bot.commands import Command, Plain, slots
+from bot.commands import Command, Plain, Why, slots
 from bot.conversation import Recent
 from bot.handlers import uploads
 from bot.language.parse import Reading, parse
@@ -17,7 +17,7 @@ from core.errors import KithError
 from core.text import name_words
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
-_PICK = re.compile(rf"(?:the |number |no\.? ?|#)?(\d|{'|'.join(_ORDINALS)})(?: one)?\.?")
+_PICK = re.compile(rf"(?:the |number |no\.? ?|#)?([0-9]{{1,2}}|{'|'.join(_ORDINALS)})(?: one)?\.?")
 _CHOICE_FILLER = frozenset({"the", "one", "from", "at", "of", "i", "mean", "meant"})
 
 
@@ -61,10 +61,20 @@ def understand(
     text = body.text.encode(errors="replace").decode().replace("\0", " ").strip()
     if (typed := _typed_button(text, recent, now)) and (command := command_of(typed)):
         return Request(command, said=text)
+    if text.count("\n") >= 2 and (received := uploads.read_pasted(text)):
+        return Request(received=received)  # before the parser, which would take its address for a skill
     understood = parse(text, actions.decode(recent.previous))
-    if understood.command.intent == "none" and (received := uploads.read_pasted(text)):
-        return Request(received=received)
+    if understood.command.intent == "none":
+        if place := _place(text.casefold()):
+            return Request(Why(rank=place), said=text)
+        if received := uploads.read_pasted(text):
+            return Request(received=received)
     return Request(understood.command, understood.then, understood.readings, text)
+
+
+def _place(typed: str) -> int | None:
+    pick = _PICK.fullmatch(typed)
+    return None if pick is None else int(pick[1]) if pick[1].isdigit() else _ORDINALS.index(pick[1]) + 1
 
 
 def _typed_button(text: str, recent: Recent, now: datetime) -> str | None:
@@ -76,8 +86,7 @@ def _typed_button(text: str, recent: Recent, now: datetime) -> str | None:
     question = recent.question
     if question is None or question.kind != "choice" or question.expires_at < now:
         return None
-    if pick := _PICK.fullmatch(typed):
-        place = int(pick[1]) if pick[1].isdigit() else _ORDINALS.index(pick[1]) + 1
+    if place := _place(typed):
         return next((action for label, action in recent.buttons if label.startswith(f"{place}. ")), None)
     words = set(name_words(text)) - _CHOICE_FILLER
     fitting = [action for label, action in recent.buttons if words and words <= set(name_words(label))]

@@ -14,41 +14,36 @@ if TYPE_CHECKING:
 
 def read(turn: "Turn") -> Own:
     """The tables win: an import, the host or the user's other account may have changed them."""
-    own = replace(turn.own, muted_until=turn.account.muted_until)
+    blocked = accounts.blocked_by(turn.store, turn.own_accounts)
+    own = replace(turn.own, muted_until=turn.account.muted_until, blocked=blocked)
     if turn.mine is None:
-        return replace(
-            own, card=Edits(), carded=False, shown=False if turn.member and turn.member.hidden else None
-        )
-    card, carded = people.own_card(turn.store, turn.mine.person.key)
+        hidden = turn.member is not None and turn.member.hidden
+        return replace(own, card=Edits(), carded=False, shown=False if hidden else None)
+    card, carded, shown = people.own_card(turn.store, turn.mine.person.key)
     elsewhere = own.bookmarks - turn.mine.bookmarks
     if elsewhere:
         elsewhere -= works.talk_keys(turn.store, turn.here.key)
-    return replace(
-        own, bookmarks=elsewhere | turn.mine.bookmarks, card=card, carded=carded, shown=turn.mine.shown
-    )
+    return replace(own, bookmarks=elsewhere | turn.mine.bookmarks, card=card, carded=carded, shown=shown)
 
 
 def write(turn: "Turn", saved: Own) -> None:
     own, store, member = turn.own, turn.store, turn.member
-    if own.blocked != saved.blocked:
-        accounts.set_blocks(store, turn.account.key, own.blocked - saved.blocked, saved.blocked - own.blocked)
+    for account in turn.own_accounts:
+        if own.blocked != saved.blocked:
+            accounts.set_blocks(store, account, own.blocked - saved.blocked, saved.blocked - own.blocked)
+        if own.muted_until != saved.muted_until:
+            accounts.change(store, account, muted_until=own.muted_until)
     if member is None:
         return
     if own.shown != saved.shown:
         member = turn.member = members.change(store, member, hidden=own.shown is False)
-    if member.person is None:
+    key = member.person
+    if key is None:
         if not own.carded:
             return
         employers = [entity.text for entity in own.card.added if entity.kind is Kind.COMPANY]
         key = people.add_card(store, member.community, turn.account.name, employers[0] if employers else "")
-        turn.member = members.change(store, member, person=key)
-        members.drop_claim(store, member)
-        saved = Own()
-    elif saved.carded and not own.carded and people.is_self_made(store, member.person):
-        people.remove(store, member.community, member.person)
-        return
-    else:
-        key = member.person
+        turn.member, saved = members.change(store, member, person=key), Own()
     if own.bookmarks != saved.bookmarks:
         added, removed = own.bookmarks - saved.bookmarks, saved.bookmarks - own.bookmarks
         people.set_bookmarks(store, member.community, key, added, removed)

@@ -80,6 +80,7 @@ class Turn:
     member: Member | None = None  # of the community in use
     community: Community | None = None
     mine: Listing | None = None  # the person whom this account has proved to be
+    own_accounts: tuple[int, ...] = ()  # this one, and any other that has proved to be the same person
     claimed: int | None = None  # the person whom it merely says it is
     before: Own = field(default_factory=Own)  # as it was before the command in hand
     after_commit: list[Callable[[], None]] = field(default_factory=list)
@@ -122,11 +123,12 @@ class Turn:
         self.member = next((m for m in places if m.community == key and not m.banned), None)
         self._banned = any(member.banned for member in places)
         self.community = self.mine = self.claimed = self._index = None
-        self._blocked = frozenset()
+        self._blocked, self.own_accounts = frozenset(), (self.account.key,)
         if self.member and (community := communities.get(self.store, self.member.community)):
             self.community = community
             if person := self.member.person:
                 self.mine = people.listings(self.store, community, key=person).get(person)
+                self.own_accounts = tuple(each.account for each in members.of_person(self.store, person))
                 self._blocked = accounts.blocks_in(self.store, community.key, person).get(person, frozenset())
             if claim := members.claim_of(self.store, self.member):
                 self.claimed = claim.person
@@ -137,9 +139,7 @@ class Turn:
         sharing.write(self, self._saved)
         self._saved = self.own
         state = dump(self.conversation, self.recent)._asdict()
-        accounts.change(
-            self.store, self.account.key, muted_until=self.own.muted_until, active_at=self.now, **state
-        )
+        accounts.change(self.store, self.account.key, active_at=self.now, **state)
         if self._kept:
             accounts.keep_actions(self.store, self.account.key, self._kept, self.now)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from core.query import Subject
+from core.text import counted as counted
 
 
 def listed(words: Sequence[str], most: int = 0, last: str = "and") -> str:
@@ -10,10 +11,6 @@ def listed(words: Sequence[str], most: int = 0, last: str = "and") -> str:
     if most and len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def clipped(text: str, length: int) -> str:

@@ -9,6 +9,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+SELF_MADE = "kith-member-"  # starts the id of a card that a guest made for themselves
 UNNAMED = "default"  # the community that is made when the host names none
 
 

@@ -1,4 +1,4 @@
-"""Comparing what people write, whatever its case, accents and punctuation."""
+"""Small helpers for text: comparing it whatever its case and accents, and counting in words."""
 
 import re
 import unicodedata
@@ -21,3 +21,7 @@ def plain(text: str) -> str:
 def name_words(name: str) -> list[str]:
     """The words of a name, for matching: "Seán O'Brien-Li" gives sean, obrien, li."""
     return _SEPARATORS.sub(" ", _APOSTROPHES.sub("", plain(name))).split()
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -32,6 +32,7 @@ def chat(
     person: str | None, guest: str | None, organizer: bool, community: str | None, as_json: bool
 ) -> None:
     """Chat in the terminal, a message a line."""
+    guest = guest and guest.strip()
     if person and guest:
         raise click.UsageError("Give --as or --guest, not both.")
     if not (person or guest or organizer):

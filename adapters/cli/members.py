@@ -47,6 +47,8 @@ def community_command(
     from core import codes
     from core.store import audit, communities
 
+    if create and not community:
+        raise click.UsageError("Name the new community with --community.")
     changes = {name: value for name, value in (options | {"open": open_}).items() if value is not None}
     if options["timezone"] is not None and options["timezone"] not in available_timezones():
         raise KithError(f"{options['timezone']} is not a time zone. Use a name such as Europe/Berlin.")
@@ -216,7 +218,7 @@ def claims(approve: int | None, reject: int | None, community: str | None, as_js
 
 
 @click.command("audit")
-@click.option("--last", type=click.IntRange(min=1), default=100, show_default=True, help="How many acts.")
+@click.option("--last", type=click.IntRange(1, 10**6), default=100, show_default=True, help="How many acts.")
 @shared_options
 def audit_log(last: int, community: str | None, as_json: bool) -> None:
     """Show what organizers and the host did, newest first."""

@@ -4,6 +4,7 @@ from bot import reasons
 from bot.commands import Mark, Plain, Why
 from bot.handlers.explain import next_steps
 from bot.messages import Item, Reply, Text
+from bot.references import place_of
 from bot.replies import note, say
 from bot.turn import Turn
 from bot.wording import clipped, counted, listed, quoted, sentence
@@ -32,7 +33,7 @@ def person_card(turn: Turn, person: Person) -> Reply:
         buttons = [turn.button("Why", Why(subject=Subject("person", person.key))), *next_steps(turn, person)]
     return say(
         Text(person.name, "heading"),
-        ", ".join(filter(None, [person.title, person.affiliation])),
+        ", ".join(filter(None, [person.title * bool(person.affiliation), place_of(person, 200)])),
         clipped(person.bio, 400),
         topics and sentence(topics),
         "\n".join(_sections(person.entities)),

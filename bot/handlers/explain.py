@@ -69,11 +69,16 @@ def _score(turn: Turn, person: Person) -> Reply:
     (suggestion,) = ranking.at(np.array([evidence.row]))
     parts = {signal: value for signal in ranking.shares if (value := suggestion.contributions[signal])}
     order = sorted(parts, key=lambda signal: -parts[signal])
-    lead = f"{person.name} is number {place} for you: {reasons.reason(turn, ranking, evidence)}."
+    shown = turn.conversation.shown
+    seen = shown.subjects if shown else ()
+    # A broadcast numbers its own few, and a second number for the same person would confuse.
+    elsewhere = suggestion.subject in seen and seen.index(suggestion.subject) + 1 != place
+    ranked = "" if elsewhere else f" is number {place} for you"
+    lead = f"{person.name}{ranked}: {reasons.reason(turn, ranking, evidence)}."
     if meet.knows_nothing(ranking) or not order:
         return say(lead, buttons=next_steps(turn, person), items=[item(suggestion, person.id)])
     lines = [
-        Card(f"{signal.title()} {parts[signal]:.2f}", detail=reasons.because(turn, evidence, signal))
+        Card(f"{signal.title()} {parts[signal]:.2f}", detail=reasons.because(turn, ranking, evidence, signal))
         for signal in order
     ]
     return say(

@@ -1,5 +1,6 @@
 """Know, follow, block, bookmark and rate, and the list of what is saved."""
 
+import re
 from dataclasses import replace
 
 from bot import references
@@ -9,7 +10,7 @@ from bot.messages import Card, Reply, Text
 from bot.reasons import when_and_where
 from bot.replies import Changed, Unclear, note, say
 from bot.turn import Turn
-from bot.wording import clipped, quoted
+from bot.wording import clipped, listed, quoted
 from core.corpus import TALK
 from core.errors import KithError
 from core.query import Subject
@@ -40,6 +41,7 @@ _PEOPLE_MARKS = {
     ),
 }
 SAVED_SHOWN = 15
+_NUMBERS = re.compile(r"(?:#?[0-9]{1,3}\b[, ]*(?:and )?)+")
 
 
 def mark(turn: Turn, command: Mark) -> Reply | Changed:
@@ -47,17 +49,27 @@ def mark(turn: Turn, command: Mark) -> Reply | Changed:
         return _bookmark(turn, command)
     if command.intent == "know" and command.target and not command.remove:
         _offer_as_skill(turn, command.target)
-    key, name = _blocked_person(turn, command) or _person(turn, command)
-    if turn.me and key == turn.me.key:
+    people = dict([_blocked_person(turn, command) or _person(turn, command)])
+    unsure = []
+    for text in references.others_named(turn, command):
+        rank = references.typed_rank(text)
+        try:
+            people.update([_person(turn, replace(command, target=None if rank else text, rank=rank))])
+        except (KithError, Unclear):
+            unsure.append(f"I left out {quoted(text)}, as I can't tell who that is.")
+    if turn.me and turn.me.key in people:
         raise KithError("That is you.")
+    keys, name = frozenset(people), listed(list(people.values()))
     field, done, taken_back, already, never = _PEOPLE_MARKS[command.intent]
     marked = getattr(turn.own, field)
     # The label outlives this turn, so it must not hold a name that may later be hidden or erased.
     label = f"{'taking back ' * command.remove}a “{command.intent}”"
-    if not turn.change(label, **{field: marked - {key} if command.remove else marked | {key}}):
+    if not turn.change(label, **{field: marked - keys if command.remove else marked | keys}):
         return say("Nothing changed. " + (never if command.remove else already).format(name))
     return Changed(
-        (taken_back if command.remove else done).format(name), None if command.intent == "block" else "people"
+        (taken_back if command.remove else done).format(name),
+        None if command.intent == "block" else "people",
+        tuple(unsure),
     )
 
 
@@ -96,7 +108,7 @@ def _blocked_names(turn: Turn) -> dict[int, str]:
 
 
 def _offer_as_skill(turn: Turn, typed: str) -> None:
-    if not references.people_named(turn, typed).keys:
+    if " " not in typed and not references.people_named(turn, typed).keys:
         button = turn.button(f"Add {clipped(typed, 20)} as a skill", ProfileEdit(add=(typed,)))
         raise Unclear(
             say(
@@ -109,15 +121,17 @@ def _offer_as_skill(turn: Turn, typed: str) -> None:
 def _bookmark(turn: Turn, command: Mark) -> Reply:
     if not turn.index.talks:
         return say("No programme has been imported here yet, so there is nothing to bookmark.")
-    key = _talk(turn, command)
-    title, marked = quoted(turn.index.talks[key].title), turn.own.bookmarks
+    numbers = _NUMBERS.fullmatch(command.target or "") and re.findall(r"[0-9]+", command.target or "")
+    each = [replace(command, target=None, rank=int(number)) for number in numbers] if numbers else [command]
+    keys = [_talk(turn, one) for one in each]
+    title, marked = listed([quoted(turn.index.talks[key].title) for key in keys]), turn.own.bookmarks
     label = "removing a bookmark" if command.remove else "a bookmark"
-    if not turn.change(label, bookmarks=marked - {key} if command.remove else marked | {key}):
+    if not turn.change(label, bookmarks=marked.difference(keys) if command.remove else marked.union(keys)):
         return say(f"Nothing changed: {title} is {'not' if command.remove else 'already'} bookmarked.")
     notice = "Bookmarks help match people with like interests, but I never tell anyone what you bookmarked."
     return say(
         f"Removed the bookmark of {title}." if command.remove else f"Bookmarked {title}.",
-        None if command.remove else when_and_where(turn.index.talks[key], turn.here.timezone),
+        None if command.remove or keys[1:] else when_and_where(turn.index.talks[keys[0]], turn.here.timezone),
         note(notice if not command.remove and turn.first_time("bookmarks") else ""),
         buttons=[
             turn.button("Who should I meet?", Meet()),
@@ -130,8 +144,6 @@ def _bookmark(turn: Turn, command: Mark) -> Reply:
 def _talk(turn: Turn, command: Mark) -> int:
     """By its title, its number in the list, or its speaker."""
     again, typed = references.pointed(command), command.target or ""
-    if rank := references.typed_rank(typed):
-        command = replace(command, target=None, rank=rank)
     if command.target:
         keys = talks_titled(turn.index, typed)
         speakers = references.people_named(

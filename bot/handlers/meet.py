@@ -7,6 +7,7 @@ from bot.commands import Meet, Plain, Talks, Why
 from bot.conversation import Own
 from bot.messages import Button, Card, Picture, Reply
 from bot.reasons import reason
+from bot.references import place_of
 from bot.replies import extended, item, note, say
 from bot.turn import LONGEST_PAGE, PAGE, Turn, page_size
 from bot.wording import clipped, counted, listed, move
@@ -28,7 +29,7 @@ def ranking_for(turn: Turn, command: Meet, count: int, own: Own | None = None) -
     filters = Filters(command.topic or "", command.affiliation or "", command.unknown)
     query = turn.query(count, filters, own)
     ranking = rank(turn.index, query)
-    if ranking.missing == SIGNALS and not (command.topic or command.affiliation):
+    if knows_nothing(ranking):
         return best_connected(turn.index, query)
     return ranking
 
@@ -43,9 +44,16 @@ def current(turn: Turn) -> Meet:
     )
 
 
+def lacking(ranking: Ranking) -> list[Signal]:
+    """The signals that are left out for want of the asker's own data, and not for want of a match."""
+    asker = ranking.asker
+    has = {"academic": len(asker.words[0]), "social": asker.circle.any(), "interest": asker.interests}
+    return [signal for signal in ranking.missing if not has[signal]]
+
+
 def knows_nothing(ranking: Ranking) -> bool:
     filters = ranking.asker.query.filters
-    return ranking.missing == SIGNALS and not (filters.topic or filters.affiliation)
+    return len(lacking(ranking)) == len(SIGNALS) and not (filters.topic or filters.affiliation)
 
 
 def first_page(turn: Turn, command: Meet, ranking: Ranking) -> Reply:
@@ -130,9 +138,7 @@ def _page(
         if person := turn.person(suggestion.subject.key):
             moved = move(suggestion.subject, place, before) if before else ""
             detail = reason(turn, ranking, Evidence(ranking.asker, person), [card.detail for card in cards])
-            cards.append(
-                Card(person.name, place, clipped(person.affiliation or person.title, 48), moved, detail)
-            )
+            cards.append(Card(person.name, place, place_of(person), moved, detail))
             bars.append(
                 Bar(place, person.name, tuple(suggestion.contributions[s] for s in ranking.shares), moved)
             )
@@ -143,7 +149,7 @@ def _page(
     asked = [
         s for s in ranking.missing if sliders[s] and start == 1 and (not before or sliders[s] != earlier[s])
     ]
-    missing = [SWITCHES[signal] for signal in asked]
+    missing = [_switch(ranking, signal) for signal in asked]
     return say(
         lead,
         *cards,
@@ -152,6 +158,10 @@ def _page(
         buttons=(*whys[: 2 if before else 3], *onward, *buttons),
         items=items,
     )
+
+
+def _switch(ranking: Ranking, signal: Signal) -> str:
+    return SWITCHES[signal] if signal in lacking(ranking) else f"{signal.title()} ties you to nobody new here"
 
 
 def _picture(turn: Turn, ranking: Ranking, bars: Sequence[Bar]) -> Picture | None:
@@ -189,18 +199,22 @@ def _nobody(turn: Turn, command: Meet, ranking: Ranking) -> Reply:
     turn.show("people", (), command)
     if scope := _scope(command, ranking):
         return say(
-            f"I found nobody new{scope}.", _acquaintances(turn, ranking), buttons=_wider(turn, command)
+            f"I found nobody{' else' * bool(_acquaintances(turn, ranking))}{scope}.",
+            _acquaintances(turn, ranking),
+            buttons=_wider(turn, command),
         )
+    if turn.here.opt_in and len(turn.index.listed()) <= bool(turn.own.shown):
+        return say('This community lists only those who say "show me", and nobody else has yet.')
     if not turn.index.attending.any():
         return say("Nobody is listed here yet. An organizer can add people by sending me the attendee list.")
     if usable := [
         signal for signal in SIGNALS if signal not in ranking.missing and signal not in ranking.shares
     ]:
-        text = f"I have nothing to rank by: {listed(usable)} has data, but you have turned it off."
+        text = f"I have nothing to rank by: I have data only for {listed(usable)}, which you have turned off."
         return say(text, buttons=[turn.button("Reset weights", Plain("reset"))])
     return say(
         "I have nobody to suggest yet.",
-        note("; ".join(SWITCHES[signal] for signal in ranking.missing) + "." * bool(ranking.missing)),
+        note("; ".join(_switch(ranking, signal) for signal in ranking.missing) + "." * bool(ranking.missing)),
         buttons=[turn.button("Talks", Talks())] if turn.index.talks else [],
     )
 

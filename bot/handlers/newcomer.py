@@ -41,7 +41,17 @@ def start(turn: Turn) -> Reply:
 def answers_in(kind: str, command: Command, said: str) -> tuple[str, ...] | None:
     """The message as an answer to the question; None if it is a command of its own."""
     typed = said.strip(" .!")
-    if typed.lower() in ("skip", "pass", "nobody", "no one", "none", "nothing"):
+    if typed.lower() in (
+        "skip",
+        "pass",
+        "nobody",
+        "no one",
+        "none",
+        "nothing",
+        "not sure",
+        "i don't know",
+        "dunno",
+    ):
         return ()
     match command:
         case ProfileEdit(add=add, remove=()) if add:
@@ -107,5 +117,8 @@ def _know(turn: Turn, names: tuple[str, ...]) -> str | None:
             unsure.append(quoted(name))
     _record(turn, known=turn.own.known.union(known))
     lines = [f"You know {listed(list(known.values()))}." * bool(known)]
-    lines.append(f'I could not tell who {listed(unsure)} is: try "I know" and the full name.' * bool(unsure))
+    lines.append(
+        f'I could not tell who {listed(unsure)} is: say "I know" and the name, and I will ask which.'
+        * bool(unsure)
+    )
     return " ".join(filter(None, lines))

@@ -20,9 +20,11 @@ FOR_EVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 def first_contact(turn: Turn) -> str:
     holds = "your card, your chat name" if turn.mine else "your chat name"
+    unlisted = turn.community is not None and turn.community.opt_in and not turn.own.shown
+    listing = '"show me" to join the lists' if unlisted else '"hide me" to leave the lists'
     return (
         f"I keep {holds} and what you tell me; what you type stays private.\n"
-        'Say "hide me" to leave the lists, "export my data" for a copy, or "delete my data" to erase it all.'
+        f'Say {listing}, "export my data" for a copy, or "delete my data" to erase it all.'
     )
 
 
@@ -52,6 +54,9 @@ def hide(turn: Turn) -> Reply:
 def show(turn: Turn) -> Reply:
     if turn.member is None:
         raise KithError(NO_COMMUNITY)
+    if turn.mine is None and turn.own.shown is False:
+        turn.change("showing you", shown=None)
+        return say('You are no longer hidden. You have no card here yet: say "show me" once more to get one.')
     if turn.mine is None or not turn.mine.person.attending:
         turn.change("showing you", shown=True, carded=True)
         name = turn.mine.person.name if turn.mine else turn.account.name
@@ -59,7 +64,7 @@ def show(turn: Turn) -> Reply:
     if turn.mine.person.key not in turn.index.hidden:
         return say("You are visible already.")
     turn.change("showing you", shown=True)
-    return say(f"Others in {turn.here.title} can see you again.", buttons=_undo(turn))
+    return say(f"Others in {turn.here.title} can see you now.", buttons=_undo(turn))
 
 
 def _shareable(turn: Turn) -> Edits:
@@ -130,7 +135,11 @@ def unmute(turn: Turn) -> Reply:
 
 
 def export_me(turn: Turn) -> Reply:
-    data = export.as_json(export.of_account(turn.services, turn.store, turn.account.key))
+    held = export.of_account(turn.services, turn.store, turn.account.key)
+    others = [key for key in turn.own_accounts if key != turn.account.key]
+    if others:
+        held["other_accounts"] = [export.of_account(turn.services, turn.store, key) for key in others]
+    data = export.as_json(held)
     return say("Here is everything I hold on you.", File("kith-export.json", data))
 
 

@@ -232,6 +232,8 @@ def reset(turn: Turn) -> Reply | Changed:
     if not turn.change("the reset", steering=Steering()):
         return say("Nothing changed: your weights are at their defaults.", buttons=slider_buttons(turn))
     sliders = ", ".join(_slider(signal, turn.own.steering) for signal in SIGNALS)
+    if turn.before.steering.sliders == turn.own.steering.sliders:
+        sliders = "normal"
     return Changed(f"Weights are back to {sliders}{', and the what-if is dropped' * had_what_if}.")
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.importing.matching import Someone
 from core.readers.batch import Column
+from core.text import counted
 
 FEW = 5  # names in one sentence
 
@@ -90,10 +91,6 @@ class Report:
             self.problems[2 * few :] and f"And {counted(len(self.problems) - 2 * few, 'more problem')}.",
         ]
         return [line for line in lines if isinstance(line, str)]
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def describe(someone: Someone) -> str:

@@ -102,6 +102,10 @@ def set_blocks(store: Transaction, account: int, added: Iterable[int], removed: 
         store.execute(insert(blocks), rows)
 
 
+def blocked_by(store: Transaction, keys: Iterable[int]) -> frozenset[int]:
+    return frozenset(store.scalars(select(blocks.c.person).where(blocks.c.account.in_(list(keys)))))
+
+
 def blocks_in(store: Transaction, community: int, person: int | None = None) -> dict[int, frozenset[int]]:
     """Whom each person has blocked, from any of their accounts, and who has blocked them."""
     pairs = select(members.c.person, blocks.c.person).join(blocks, blocks.c.account == members.c.account)

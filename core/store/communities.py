@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
@@ -33,6 +34,10 @@ def choose(store: Transaction, name: str | None, *, create: bool = False) -> Com
             return community
     if name is not None and not create:
         raise KithError(f"There is no community called {name}. There are: {names or 'none yet'}.")
+    # A look around makes `default`. Left empty beside the real community, it would end "the only one".
+    if name and names == UNNAMED and store.scalar(select(people.c.key).limit(1)) is None:
+        configure(store, existing[0].key, name=name)
+        return replace(existing[0], name=name)
     row = {"name": name or UNNAMED, "secret": secrets.token_hex(32), "join_code": new_code()}
     return Community(**store.execute(insert(communities).values(row).returning(communities)).mappings().one())
 

@@ -10,7 +10,7 @@ from sqlalchemy import delete, insert, literal, select
 
 from core.errors import KithError
 from core.importing.openalex import FIRST_CURSOR, MOST_ORCIDS, OpenAlex
-from core.importing.report import Report, counted
+from core.importing.report import Report
 from core.readers import openalex
 from core.readers.batch import Batch
 from core.records import Community
@@ -18,6 +18,7 @@ from core.store.db import Database, Transaction
 from core.store.importing import store_batches
 from core.store.tables.community import people
 from core.store.tables.importing import downloads, records
+from core.text import counted
 
 PAGES_A_WRITE = 100  # what a kill can lose
 

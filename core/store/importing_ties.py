@@ -8,7 +8,7 @@ from sqlalchemy import Table, insert, select
 
 from core.errors import KithError
 from core.importing.matching import Someone
-from core.importing.report import Report, counted
+from core.importing.report import Report
 from core.readers import names
 from core.records import Community
 from core.store import erasures
@@ -16,6 +16,7 @@ from core.store.db import Transaction
 from core.store.importing_people import insert_rows
 from core.store.importing_works import Source, talk_owners
 from core.store.tables.community import bookmarks, connections, papers, people, talks
+from core.text import counted
 
 
 class Directory:

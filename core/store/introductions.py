@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
 from core.store import communities
 from core.store.db import Transaction
@@ -69,6 +69,15 @@ def add(store: Transaction, **values: Any) -> Introduction:
 
 def change(store: Transaction, key: int, **values: Any) -> None:
     store.execute(update(introductions).where(introductions.c.key == key).values(values))
+
+
+def detach(store: Transaction, community: int, account: int) -> None:
+    """An unlinked account loses the person's introductions, and its handle stops standing for them."""
+    here = introductions.c.community == community
+    store.execute(delete(introductions).where(here, introductions.c.asker == account))
+    store.execute(
+        update(introductions).where(here, introductions.c.answerer == account).values(answerer=None)
+    )
 
 
 def connect(store: Transaction, community: int, one: int, other: int) -> None:

@@ -9,13 +9,13 @@ from sqlalchemy import ColumnElement, delete, func, insert, or_, select, update
 
 from core.errors import KithError
 from core.index import Listing
-from core.records import Community, Edits, Person
+from core.records import SELF_MADE, Community, Edits, Person
 from core.store import communities
 from core.store.db import Transaction
 from core.store.tables.community import bookmarks, connections, papers, people, talks
+from core.store.tables.importing import disowned, records
 from core.text import name_words
 
-_SELF_MADE = "kith-member-"
 _FIELDS = ("id", "name", "affiliation", "title", "bio", "entities", "email", "orcid", "slack_id", "group")
 
 
@@ -29,6 +29,8 @@ def _read(store: Transaction, community: Community, *where: ColumnElement[bool])
         if edits:
             card["entities"] = edits.apply(card["entities"])
         attending = listed or self_listed or not community.has_roster
+        if not self_listed and (card["id"] or "").startswith(SELF_MADE):
+            attending = shown = False  # a card that was taken back stays, so that blocks against it do
         found[key] = Listing(Person(**card, attending=attending, key=key), shown) if card["id"] else None
     return found
 
@@ -106,16 +108,27 @@ def size(store: Transaction, community: int) -> int:
     return sum(store.execute(query).scalar_one() for query in counts)
 
 
-def own_card(store: Transaction, key: int) -> tuple[Edits, bool]:
-    """The owner's edits, and whether they asked for a card."""
-    return store.execute(select(people.c.edits, people.c.self_listed).where(people.c.key == key)).one()
+def own_card(store: Transaction, key: int) -> tuple[Edits, bool, bool | None]:
+    """The owner's edits, whether they asked for a card, and whether they asked to be shown."""
+    query = select(people.c.edits, people.c.self_listed, people.c.shown).where(people.c.key == key)
+    edits, self_listed, shown = store.execute(query).one()
+    return edits, self_listed, shown
+
+
+def imported_as(store: Transaction, key: int) -> list[Person]:
+    """What each imported file said about them."""
+    return list(store.scalars(select(records.c.card).where(records.c.person == key).order_by(records.c.key)))
+
+
+def disowned_by(store: Transaction, key: int) -> list[int]:
+    return list(store.scalars(select(disowned.c.paper).where(disowned.c.person == key)))
 
 
 def add_card(store: Transaction, community: int, name: str, affiliation: str) -> int:
     """A card for a member whom no file names."""
     row = {
         "community": community,
-        "id": _SELF_MADE + secrets.token_hex(5),
+        "id": SELF_MADE + secrets.token_hex(5),
         "name": name,
         "affiliation": affiliation,
     }
@@ -125,7 +138,7 @@ def add_card(store: Transaction, community: int, name: str, affiliation: str) ->
 
 
 def is_self_made(store: Transaction, key: int | None) -> bool:
-    return bool(store.scalar(select(people.c.id.startswith(_SELF_MADE)).where(people.c.key == key)))
+    return bool(store.scalar(select(people.c.id.startswith(SELF_MADE)).where(people.c.key == key)))
 
 
 def remove(store: Transaction, community: int, key: int) -> None:

@@ -95,3 +95,15 @@ def test_a_terminal_that_can_draw_gets_the_picture_itself(meetup):
 def test_help_loads_no_heavy_library():
     code = "import sys, adapters.cli; print({'numpy', 'sqlalchemy', 'spacy', 'pydantic'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_look_around_leaves_no_second_community(kith, tmp_path):
+    kith.run("people")
+    (tmp_path / "a.csv").write_text("id,name\na,Ann One\n")
+    kith.run("import", tmp_path / "a.csv", "--community", "conf")
+    assert [community["name"] for community in kith.json("community")] == ["conf"]
+
+
+def test_the_demo_previews_a_broadcast(kith):
+    (turn,) = kith.json("demo", "--organizer", input="send everyone 3 suggestions tomorrow at 9")
+    assert turn["images"]

@@ -130,3 +130,38 @@ def test_later_it_asks_once_whether_they_met(meetup, ada, tomas):
     assert "5 stars for Ada Quill" in tomas.press("5 ★").text
     meetup.wait(days=3)
     assert tomas.letters() == []
+
+
+def test_a_guest_cannot_pass_for_an_attendee(meetup, tomas):
+    fake = meetup.on_slack("U7", "Noor Haddad")
+    fake.say("I'm an engineer at KTH", "put it on my card", "yes", "introduce me to Tomas Berg")
+    assert "not verified" in tomas.letters()[0].text
+
+
+def test_a_guests_block_ends_their_request(meetup, tomas):
+    meetup.on_slack("U7", "Gil").say("introduce me to Tomas Berg", "block Tomas Berg")
+    assert tomas.letters() == []
+
+
+def test_yes_still_works_after_a_detour_or_a_stale_question(meetup, ada, tomas):
+    tomas.say("delete my data")
+    meetup.wait(hours=3)
+    ada.say("introduce me to Tomas Berg")
+    tomas.letters()
+    assert "@uada" in tomas.say("yes").text
+    meetup.user("sam").say("introduce me to Tomas Berg")
+    assert "Sam Okafor" in tomas.say("hello", "help", "yes").text
+    assert "You are introduced" in tomas.say("yes").text
+
+
+def test_someone_hidden_must_come_back_before_accepting(ada, tomas):
+    ada.say("introduce me to Tomas Berg")
+    assert "@uada" not in tomas.say("hide me", "accept").text
+    assert "@uada" in tomas.say("show me", "accept").text
+
+
+def test_unlinking_takes_the_handle_out_of_introductions(ada, tomas):
+    ada.say("introduce me to Tomas Berg")
+    tomas.say("accept", "unlink", "yes")
+    assert "@tg42" not in ada.say("show my introductions").text
+    assert "@uada" not in tomas.say("show my introductions").text

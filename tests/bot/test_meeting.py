@@ -219,3 +219,25 @@ def test_it_is_useful_where_nobody_has_papers(kith, tmp_path):
     assert "payment apps" in line_about(heard, "Ben Two")
     assert "accessibility" in line_about(heard, "Cy Three")
     assert "Social needs" in heard.text
+
+
+def test_nobody_is_told_to_supply_data_that_they_have(meetup):
+    assert "Academic needs" not in meetup.user("noor").say("who should I meet").text
+    meetup.run("community", "--opt-in")
+    assert "nobody else has yet" in meetup.user("ada").say("who should I meet").text
+
+
+@pytest.mark.parametrize("message", ["I know Noor and Sam Okafor", "I know 1 and 2", "I know Noor, #2"])
+def test_several_people_are_marked_in_one_step(ada, message):
+    before = ada.say("only social").ids
+    assert set(before[:2]) == {"noor", "sam"}
+    message = message.replace("#2", f"#{before.index('sam') + 1}")
+    assert not {"noor", "sam"} & set(ada.say(message).ids)
+    assert ada.say("undo").ids == before
+
+
+def test_a_bare_number_and_several_numbers(ada):
+    listed = ada.say("who should I meet").ids
+    assert ada.say("2").ids == listed[1:2]
+    assert "only the first" in ada.say("why 1 and 2").text
+    assert len(ada.say("what's on", "bookmark 1 and 3", "show my bookmarks").text.splitlines()) == 3

@@ -120,7 +120,7 @@ def test_the_export_holds_what_the_user_gave(meetup):
     assert meetup.json("export", "ada@example.org")[0]["accounts"] == [mine]
 
 
-@pytest.mark.parametrize("between", [["no"], ["help", "yes"], ["hmm what", "yes"]])
+@pytest.mark.parametrize("between", [["no"], ["ok", "help"], ["help", "yes"], ["hmm what", "yes"]])
 def test_deleting_needs_a_yes_to_that_very_question(meetup, between):
     ada = meetup.user("ada")
     question = ada.say("delete my data")
@@ -272,3 +272,30 @@ def test_nothing_irreversible_happens_in_one_message(tmp_path_factory, messages)
             if asked and agreed:
                 return
             assert [account["person"] for account in kith.json("accounts")] == ["ada"]
+
+
+def test_a_banned_person_is_not_left_on_show(meetup):
+    meetup.on_slack("U1", "Noor", "noor@example.org").say("hello")
+    meetup.run("ban", "noor")
+    assert "noor" not in meetup.user("ada").say("who should I meet").ids
+
+
+def test_mute_blocks_and_export_cover_all_of_a_persons_accounts(meetup):
+    slack, telegram = meetup.on_slack("U1", "Ada", "ada@example.org"), meetup.on_telegram(1, "Ada")
+    telegram.say(meetup.json("invite", "ada")[0]["code"], "I know Rust")
+    slack.say("mute", "block Noor Haddad")
+    meetup.user("tomas").say("introduce me to Ada Quill")
+    assert telegram.letters() == []
+    assert "Rust" in slack.say("export my data").file.decode()
+    telegram.say("unblock Noor Haddad")
+    assert "noor" in slack.say("who should I meet").ids
+
+
+def test_taking_a_card_back_does_not_shake_off_a_block(meetup):
+    guest, tomas = meetup.user(guest="Ike Pest"), meetup.user("tomas")
+    guest.say("show me")
+    tomas.say("block Ike Pest")
+    guest.say("undo")
+    assert not meetup.user("ada").say("who is Ike Pest").ids
+    guest.say("show me", "introduce me to Tomas Berg")
+    assert tomas.letters() == []

@@ -158,3 +158,16 @@ def test_undo_restores_exactly(tmp_path_factory, messages):
             ada.say("undo")
             assert state() == expected
         assert "nothing to undo" in ada.say("undo").text
+
+
+@pytest.mark.parametrize(
+    ("first", "label", "since"),
+    [("weight social higher", "Undo", "hide me"), ("show me 2 people to meet", "More", "what's on")],
+)
+def test_an_old_button_for_the_latest_thing_does_not_hit_a_newer_one(ada, first, label, since):
+    old = ada.say(first)
+    ada.say(since)
+    assert "earlier reply" in ada.press(label, of=old).text
+    fresh = ada.say("reset", first)
+    ada.say("why #1")
+    assert ada.press(label, of=fresh).ids

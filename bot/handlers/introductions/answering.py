@@ -32,7 +32,7 @@ def _plea(turn: Turn, request: Introduction) -> str:
 
 
 def request_notice(turn: Turn, request: Introduction) -> Reply | None:
-    if request not in sides.waiting(turn):
+    if request.key not in {each.key for each in sides.waiting(turn)}:
         return None
     if turn.recent.question is None:
         turn.ask("introduction", about=request.key)
@@ -46,6 +46,12 @@ def request_notice(turn: Turn, request: Introduction) -> Reply | None:
         note("Accepting shares your chat handle with them. If you decline, they are not told."),
         buttons=_answers(turn, request) + card,
     )
+
+
+def sole_request(turn: Turn) -> Reply | None:
+    """A late "yes" may mean the one request that waits, so it is put again."""
+    waiting = sides.waiting(turn)
+    return request_notice(turn, waiting[0]) if len(waiting) == 1 and waiting[0].reminded else None
 
 
 def with_reminder(turn: Turn, reply: Reply) -> Reply:
@@ -84,10 +90,11 @@ def decide(turn: Turn, command: Decide) -> Reply:
     if command.intent == "accept":
         return accept(turn, fitting[0])
     introductions.change(turn.store, fitting[0].key, accepted=False, answerer=turn.account.key)
-    return say("Declined. They are not told, and cannot reach you with another request.")
+    return say("Declined. They are not told, and I will pass on no more requests from them.")
 
 
 def accept(turn: Turn, request: Introduction) -> Reply:
+    sides.require_visible(turn)
     store, name = turn.store, sides.sender_of(turn, request)
     introductions.change(store, request.key, accepted=True, answerer=turn.account.key)
     if request.sender:

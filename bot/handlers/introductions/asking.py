@@ -27,11 +27,9 @@ def introduce(turn: Turn, command: Introduce) -> Reply:
     person = turn.person(subject.key) if subject.kind == "person" else None
     if person is None or not person.attending:
         raise KithError("I can only introduce you to people who are attending.")
-    if turn.mine and person.key == turn.mine.person.key:
+    if person.key in (turn.claimed, turn.mine and turn.mine.person.key):
         raise KithError("That is you.")
-    if turn.own.shown is False or (turn.mine and turn.mine.person.key in turn.index.hidden):
-        text = "You are hidden, and a request would show your name. Come back first, then ask again."
-        return say(text, buttons=[turn.button("Show me", Plain("show_me"))])
+    sides.require_visible(turn)
     if theirs := [request for request in sides.waiting(turn) if request.sender == person.key]:
         return answering.accept(turn, theirs[0])
 
@@ -84,10 +82,10 @@ def _check_limits(
         raise KithError(f"You have asked {person.name} twice, so I won't ask again.")
     if sum(request.at > today for request in sent) >= SENT_A_DAY:
         raise KithError(f"That makes {SENT_A_DAY} requests in a day, which is the limit. Try again tomorrow.")
-    if (
-        sum(request.at > today for request in introductions.received(turn.store, person.key))
-        >= RECEIVED_A_DAY
-    ):
+    passed_on = [
+        r for r in introductions.received(turn.store, person.key) if r.answerer or r.is_open(turn.now)
+    ]
+    if sum(request.at > today for request in passed_on) >= RECEIVED_A_DAY:
         raise KithError(f"{person.name} can take no more requests today. Try again tomorrow.")
 
 

@@ -1,6 +1,8 @@
 """How each side of an introduction appears to the other."""
 
-from bot.references import described
+from bot.commands import Plain
+from bot.references import UNVERIFIED, described
+from bot.replies import Unclear, say
 from bot.turn import Turn
 from core.records import Account
 from core.store import accounts, introductions, members
@@ -13,11 +15,13 @@ def sender_of(turn: Turn, request: Introduction) -> str | None:
     member = next((place for place in places if place.community == request.community), None)
     if member is None or member.banned or member.hidden:
         return None
+    if request.recipient in accounts.blocked_by(turn.store, [request.asker]):
+        return None
     if key := request.sender or member.person:
         person = turn.person(key)
         return described(person) if person else None
     account = accounts.get(turn.store, request.asker)
-    return f"{account.name} (a guest, not verified)" if account else None
+    return f"{account.name} ({UNVERIFIED})" if account else None
 
 
 def recipient_of(turn: Turn, request: Introduction) -> str | None:
@@ -67,3 +71,9 @@ def summary(turn: Turn) -> list[str]:
         elif name and mine and not request.withdrawn:
             lines.append(f"{name}: {'waiting for an answer' if request.seems_open(turn.now) else 'expired'}")
     return lines
+
+
+def require_visible(turn: Turn) -> None:
+    if turn.own.shown is False or (turn.mine and turn.mine.person.key in turn.index.hidden):
+        text = 'An introduction shows your name, and you are not listed. Say "show me" first.'
+        raise Unclear(say(text, buttons=[turn.button("Show me", Plain("show_me"))]))

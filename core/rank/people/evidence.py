@@ -17,6 +17,7 @@ from core.rank.topics import Topic
 from core.records import Entity, Kind, Person
 
 FILLER_BELOW = 0.03  # of the best phrase's worth
+LONE_TOPIC = 0.8
 
 Phrases = list[tuple[str, float]]
 
@@ -34,11 +35,16 @@ def joint(index: Index, first: int | None, second: int) -> Joint:
     return Joint(int((kinds == PAPER).sum()), int((kinds == TALK).sum()))
 
 
-def phrases(index: Index, columns: Rows, weights: Vector, count: int) -> Phrases:
-    """The terms worth saying aloud: those that people put in titles, phrases before their own words."""
+def phrases(index: Index, columns: Rows, weights: Vector, count: int, *, topics: bool = False) -> Phrases:
+    """The terms worth saying aloud: those that people put in titles, phrases before their own words.
+
+    With `topics`, a lone word must be able to follow "works on": "summarization" can, and "way" cannot.
+    """
     corpus = index.corpus
     is_phrase = columns >= len(corpus.vocabulary.spellings)
     worth = weights * corpus.topical[columns] * np.where(is_phrase, 4, 1)
+    if topics:
+        worth *= is_phrase | (corpus.topical[columns] >= LONE_TOPIC)
     found: Phrases = []
     used: set[str] = set()
     worth[worth < FILLER_BELOW * worth.max(initial=0)] = 0
@@ -88,12 +94,19 @@ class Evidence:
     def shared_phrases(self, count: int) -> Phrases:
         return phrases(self.index, *self._overlap, count)
 
+    def shared_topics(self, count: int) -> list[str]:
+        return [topic for topic, _ in phrases(self.index, *self._overlap, count, topics=True)]
+
+    def own_topics(self, count: int) -> list[str]:
+        return [topic for topic, _ in phrases(self.index, *self.words, count, topics=True)]
+
     def own_phrases(self, count: int) -> Phrases:
         return phrases(self.index, *self.words, count)
 
-    def interest_phrases(self, count: int) -> Phrases:
+    def interest_topics(self, count: int) -> list[str]:
         """The asker's interests that their work speaks of."""
-        return phrases(self.index, *_overlap(self.asker.interest_words, self.words), count)
+        found = phrases(self.index, *_overlap(self.asker.interest_words, self.words), count, topics=True)
+        return [topic for topic, _ in found]
 
     def separate_phrases(self, count: int) -> tuple[Phrases, Phrases]:
         """What only the asker writes about, and what only the other does."""

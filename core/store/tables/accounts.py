@@ -18,7 +18,7 @@ accounts = Table(
     Column("muted_until", Moment),
     Column("active_at", Moment),
     counter("contacts_revision"),  # moves when the account's LinkedIn connections do
-    words("conversation"),  # versioned JSON, which names people by key only
+    words("conversation"),  # versioned JSON: the owner's own words, and other people by key
     words("typed"),  # JSON of the last command and buttons, which may spell a name: an erasure clears it
     UniqueConstraint("platform", "space", "user"),
     sqlite_autoincrement=True,

@@ -45,8 +45,8 @@ people = Table(
     counter("revision"),
     UniqueConstraint("community", "id"),
     Index(None, "community", "revision"),
-    Index(None, "email"),
-    Index(None, "slack_id"),
+    Index(None, "community", "email"),
+    Index(None, "community", "slack_id"),
     sqlite_autoincrement=True,
 )
 

@@ -140,9 +140,9 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_people_community"), "people", ["community"], unique=False)
+    op.create_index(op.f("ix_people_community_email"), "people", ["community", "email"], unique=False)
     op.create_index(op.f("ix_people_community_revision"), "people", ["community", "revision"], unique=False)
-    op.create_index(op.f("ix_people_email"), "people", ["email"], unique=False)
-    op.create_index(op.f("ix_people_slack_id"), "people", ["slack_id"], unique=False)
+    op.create_index(op.f("ix_people_community_slack_id"), "people", ["community", "slack_id"], unique=False)
     op.create_table(
         "talks",
         sa.Column("key", sa.Integer(), nullable=False),
