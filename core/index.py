@@ -1,9 +1,8 @@
 """One community, ready to be ranked. An index never changes: `with_people` gives a patched copy."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -22,6 +21,13 @@ if TYPE_CHECKING:
 INTEREST_WEIGHTS = {Kind.INTEREST: 1.0, Kind.SKILL: 0.3, Kind.AREA: 0.3, Kind.ROLE: 0.3}
 BOOKMARK_WEIGHT = 0.3
 CONNECTION_TIE = 0.3  # as strong as a fresh paper by four or five authors
+
+
+@lru_cache(maxsize=20_000)
+def _shares(text: str) -> tuple[tuple[str, float], ...]:
+    """A phrase counts in full and its words less: "sign language" says little about language alone."""
+    found = terms(text)
+    return tuple((term, 1 if " " in term else len(found) ** -0.5) for term in dict.fromkeys(found))
 
 
 class Listing(NamedTuple):
@@ -110,12 +116,11 @@ class Index:
     ) -> dict[str, float]:
         texts = [(e.text, INTEREST_WEIGHTS.get(e.kind, 0) * (weights or {}).get(e, 1)) for e in entities]
         texts += [(self.talks[key].title, BOOKMARK_WEIGHT) for key in sorted(bookmarks) if key in self.talks]
-        bag: Counter[str] = Counter()
+        bag: dict[str, float] = {}
         for text, weight in texts:
-            if weight:
-                found = terms(text)  # "sign language" says little about language alone
-                bag.update({term: weight / (1 if " " in term else len(found) ** 0.5) for term in found})
-        return dict(bag)
+            for term, share in _shares(text) if weight else ():
+                bag[term] = bag.get(term, 0) + weight * share
+        return bag
 
     @cached_property
     def careers(self) -> "Network":

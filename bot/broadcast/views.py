@@ -91,7 +91,9 @@ def unplaced(turn: Turn, summary: Summary) -> list[Part]:
         for reason, text in REASONS.items()
         if (keys := summary.unplaced.get(reason))
     }
-    hidden = [Text(f"Left out, not listed by their own choice: {summary.hidden:,}.")] * bool(summary.hidden)
+    hidden = [Text(f"Left out, not listed by their own choice or a ban: {summary.hidden:,}.")] * bool(
+        summary.hidden
+    )
     return [*hidden, *_named(turn, labelled, "not-placed.txt")]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -80,12 +80,12 @@ class Topic:
         works = np.flatnonzero(self.works > 0)
         weights = self.works[works] * np.maximum(0.8 ** corpus.work_ages[works], 0.3)
         strength = fitted(spread(corpus.authors, works, weights), len(index.people))
-        known = index.interests.columns
+        known, stated_in = index.interests.columns, cache(self.stated_in)
         for words in self._alternatives:
             for row in (
                 cells(index.interests.holders, known[words[0]])[0].tolist() if words[0] in known else ()
             ):
                 person = index.people[row]
-                if person and any(self.stated_in(entity.text) for entity in person.entities):
+                if person and any(stated_in(entity.text) for entity in person.entities):
                     strength[row] += STATED_INTEREST
         return strength

@@ -138,7 +138,7 @@ def test_those_who_cannot_take_part_are_named_with_the_reason_unless_hidden(kith
     fair.users["edda"].say("pause for 1 hour")
     kith.run("ban", "slack:FINN")
     preview = fair.preview("send everyone 2 suggestions in 3 hours")
-    for line in ("linked (1): Luc Perrin", "messages (1): Cleo Marsh", "banned (1): Finn Tully", "choice: 1"):
+    for line in ("linked (1): Luc Perrin", "messages (1): Cleo Marsh", "or a ban: 2"):
         assert line in preview.text
     assert "8 people" in preview.text and "Ben Ostrow" not in preview.everything
 
