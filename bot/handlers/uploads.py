@@ -161,6 +161,7 @@ def _take_papers(turn: Turn, batch: Batch) -> Reply:
         else f"Your card already has the {held} from that file.",
         f"I left out {counted(others, 'entry', 'entries')} without your name." if others else None,
         *report.problems[:3],
+        note("Other people's cards are unchanged: a co-author here can send the same file."),
         note("To take one off, say “that paper is not mine” with words of its title."),
         buttons=[turn.button("Who should I meet?", Meet())],
     )

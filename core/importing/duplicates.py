@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from hashlib import sha256
 
+from core.importing.records import OWN_PAPERS
 from core.readers import names
 from core.readers.batch import Batch, is_given
 from core.records import Paper, Talk
@@ -27,13 +28,14 @@ class Library:
 
     def settle(self, batch: Batch) -> Batch:
         proven = {person.id for person in batch.people if person.orcid}
-        papers = [paper if is_given(paper.id) else self._settle(paper, proven) for paper in batch.papers]
+        trusted = batch.format != OWN_PAPERS
+        papers = [each if is_given(each.id) else self._settle(each, proven, trusted) for each in batch.papers]
         spare = {author.id for paper in batch.papers for author in paper.authors}
         spare -= {author.id for paper in papers for author in paper.authors}
         people = tuple(person for person in batch.people if batch.roster or person.id not in spare)
         return replace(batch, papers=tuple(papers), people=people)
 
-    def _settle(self, paper: Paper, proven: set[str]) -> Paper:
+    def _settle(self, paper: Paper, proven: set[str], trusted: bool) -> Paper:
         title = title_key(paper.title)
         shelf = self._by_title[title]
         own_id = _short_hash(f"{title}|{paper.year}|{sorted(_surnames(paper))}")
@@ -48,11 +50,12 @@ class Library:
             for author in paper.authors
             if is_given(author.id) or author.id in proven or names.surname(author.name) not in present
         )
+        filling = paper if trusted else known  # an attendee adds no text to a paper on others' cards
         shelf[place] = replace(
             known,
-            abstract=known.abstract or paper.abstract,
-            year=known.year or paper.year,
-            venue=known.venue or paper.venue,
+            abstract=known.abstract or filling.abstract,
+            year=known.year or filling.year,
+            venue=known.venue or filling.venue,
             authors=known.authors + further,
         )
         return replace(shelf[place], authors=further)

@@ -39,6 +39,11 @@ class Someone:
     def listed(self) -> bool:
         return any(record.listed for record in self.records)
 
+    @property
+    def hearsay(self) -> bool:
+        """Known only as a co-author in what attendees sent."""
+        return all(record.origin == OWN_PAPERS for record in self.records)
+
 
 @dataclass(slots=True)
 class Matcher:
@@ -101,7 +106,8 @@ class Matcher:
         by_name: dict[str, list[Someone]] = defaultdict(list)
         for someone in self.everyone:
             # A member chose their own name: joining on it would hand them a namesake's record.
-            if not someone.self_listed:
+            # Joining on a name that an attendee wrote would let them put papers on another's card.
+            if not someone.self_listed and not someone.hearsay:
                 for name in {names.key(record.card.name) for record in someone.records}:
                     by_name[name].append(someone)
         for name, namesakes in by_name.items():
@@ -125,7 +131,7 @@ class Matcher:
                 a, b = old.card, new.card
                 if old.origin == new.origin and old in self.leaving and a.affiliation == b.affiliation:
                     continue  # the same row as yesterday, with a corrected address
-                if old.origin == new.origin != OWN_PAPERS and old not in self.leaving:
+                if old.origin == new.origin and old not in self.leaving:
                     return False
                 proofs = ((a.email, b.email), (a.orcid, b.orcid), (a.slack_id, b.slack_id))
                 if any(mine and theirs and mine != theirs for mine, theirs in proofs):

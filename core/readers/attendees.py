@@ -19,6 +19,8 @@ from core.readers.sheets import Row, Table
 from core.records import Kind, Person
 
 _OPTION = re.compile(r".+? [–—-] (.+)|.+\[(.+)\]\s*")  # "Interests – Fairness", a column of yes and no
+_REMARK = re.compile(r"[(\[]([^()\[\]]{4,})[)\]]")  # "Ada Quill (cancelled)"
+_CANCELLED = "cancelled or not coming"
 _LONGEST_NAME = 7  # words
 _MAX_COMPARED = 50  # names on one address that are checked for being one person's spellings
 
@@ -146,8 +148,10 @@ def _why_absent(row: Row) -> str:
         for reason, pattern in CELLS["absent"].items():
             if re.search(pattern, spoken(cell)):
                 return str(reason)
-    if any(is_yes(cell) for _, cell in row.all("cancelled")):
-        return "cancelled or not coming"
+    remarks = _REMARK.findall(f"{row.get('name')} {row.get('last_name')}")
+    remarked = any(re.fullmatch(CELLS["absent"][_CANCELLED], spoken(each)) for each in remarks)
+    if remarked or any(is_yes(cell) for _, cell in row.all("cancelled")):
+        return _CANCELLED
     return submissions.NOT_ACCEPTED if submissions.is_refused(row) else ""
 
 

@@ -48,7 +48,7 @@ def read(text: str) -> Batch:
         elif not (title := _decoded(fields.get("title", ""), TITLE)):
             left_out["without a title"] += 1
         else:
-            listed = split_multiple_persons_names(" ".join(fields.get("author", "").split()))
+            listed = _authors(fields.get("author", ""))
             limits.check(len(listed), limits.MAX_AUTHORS, "authors on one paper")
             papers.append(
                 Paper(
@@ -87,6 +87,20 @@ def _decoded(latex: str, limit: int = values.LINE) -> str:
         return values.text(_LATEX.latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", latex)), limit)
     except (RecursionError, IndexError, KeyError, AttributeError, TypeError, ValueError):
         return values.text(latex.translate(_PLAIN_BRACES), limit)  # a macro without its arguments
+
+
+def _authors(field: str) -> list[str]:
+    """Lists typed by hand end in "et al.", and part whole names with commas or semicolons."""
+    listed = []
+    for each in split_multiple_persons_names(re.sub(r",? et\.? al\.?$", "", " ".join(field.split()))):
+        parts = [part.strip() for part in re.split(r"[,;]", each.rstrip(","))]
+        if ";" in each and not re.search(r"[{\\&]", each):
+            listed += each.split(";")
+        elif len(parts) > 2 and all(" " in part and part.count("{") == part.count("}") for part in parts):
+            listed += parts
+        else:
+            listed.append(each)
+    return listed
 
 
 def _name(spelled: str) -> str:

@@ -29,6 +29,7 @@ _DATES = re.compile(rf"(?i)\(?{_DATE}(?: *(?:[-–—]+|to|until) *(?:{_DATE}|{_
 _BULLET = re.compile(r"^(?:[•●▪■◦‣∙·*>➢✓\ue000-\uf8ff]|[-–—]+(?=\s)|\d\)\s)\s*")
 _BETWEEN = re.compile(r"\t| {3,}|[|•·;()]| [-–—]+ |[–—]| at | @ |,(?! ?(?:Inc|Ltd|LLC|LLP)\b)")
 _HONOURS = re.compile(r"(?i) ?\(?\b(?:hons|with honou?rs)\b\.?\)?")
+_LABEL = re.compile(rf"{_LAYOUT['label']} ?(?::\s*|$)")
 _PLACE = r"(?:[A-Z][a-z.]+ ?){1,3}, ?"
 _CITY = re.compile(
     rf"^{_PLACE}{_PLACE}(?:{_LAYOUT['countries']})$|(?:^|(?<=[\t|,·•–—])|(?<=  )|(?<= - )) ?"
@@ -103,7 +104,7 @@ def _sections(text: str) -> dict[str, list[str]]:
 
 
 def _cleaned(raw: str) -> str:
-    line = _CONTACT.sub("\t", raw[:_LONGEST_LINE]).strip()
+    line = _CONTACT.sub("\t", re.sub(r"\*\*|__", "", raw[:_LONGEST_LINE])).strip()
     if re.fullmatch(r"(?:\w {1,3}){4,}\w", line):  # "A D A  L E E"
         return re.sub(r" ( *)", lambda gap: " " * bool(gap[1]), line)
     return line
@@ -137,7 +138,8 @@ def _name(lines: Sequence[str]) -> str:
 def _pieces(line: str) -> list[str]:
     """The parts of a line such as "Nurse, St Mary's | Leeds | 2019 – now", without dates and places."""
     bare = _CITY.sub("\t", _DATES.sub("\t", line))
-    pieces = (values.text(piece).strip(" -:*#") for piece in _BETWEEN.split(bare))
+    pieces = (values.text(piece).strip(" -*#") for piece in _BETWEEN.split(bare))
+    pieces = (each[label.end() if (label := _LABEL.match(each)) else 0 :].strip(" :") for each in pieces)
     return [
         each for each in pieces if re.search(r"[^\W\d]", each) and not re.fullmatch(_LAYOUT["place"], each)
     ]
@@ -197,19 +199,24 @@ def _jobs(lines: Sequence[str]) -> Iterator[_Job]:
     return (each for each in found if each.role or (each.company and each.year))
 
 
+def _is_award(text: str) -> bool:
+    return is_degree(text) or bool(re.fullmatch(_LAYOUT["credential"], text))
+
+
 def _studies(lines: Sequence[str]) -> list[Entity]:
     found: list[Entity] = []
     for line in lines:
-        pieces = _pieces(re.sub(r" from (?=[A-Z])", ", ", _HONOURS.sub("", _BULLET.sub("", line))))
+        ungraded = re.sub(_LAYOUT["grade"], "", _HONOURS.sub("", _BULLET.sub("", line)))
+        pieces = _pieces(re.sub(r" from (?=[A-Z])", ", ", ungraded))
         for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
             words = piece.split()
-            length = next((n for n in range(min(len(words), 6), 0, -1) if is_degree(" ".join(words[:n]))), 0)
+            length = next((n for n in range(min(len(words), 6), 0, -1) if _is_award(" ".join(words[:n]))), 0)
             named_school = re.fullmatch(r"(?i)(university|college)( of| for)?", " ".join(words[:length]))
             if length and not named_school and len(words) < 14 and not words[0].islower():
                 degree = re.sub(r" (in|of)$", "", " ".join(words[:length]))
                 area = re.sub(r"^(degree )?(in|of) |^degree$", "", " ".join(words[length:]))
                 if not area and not re.search(rf"{_LAYOUT['school']}|GPA|\d", following):
-                    area = "" if is_degree(following) else following
+                    area = "" if _is_award(following) else following
                 found += study("", degree, area, values.year(line))
             elif re.search(_LAYOUT["school"], piece) and len(words) < 9 and not _is_prose(piece, [piece]):
                 found += study(piece, "", "", values.year(line))

@@ -98,6 +98,8 @@ def _people(headers: Sequence[str], plain: Sequence[str], chosen: Mapping[str, s
     ranked: dict[str, list[tuple[int, int]]] = {}
     for place, header in enumerate(headers):
         field, rank = _WHOLE.get(plain[place]) or (_asked(spoken(header)), _ASKED)
+        if field == "email" and re.search(FIELDS["email"]["owners"], spoken(header)):
+            rank = 0
         if field and field not in settled and [place] not in fixed.values():
             ranked.setdefault(field, []).append((rank, place))
     places = {

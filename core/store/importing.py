@@ -10,7 +10,8 @@ from core.errors import KithError
 from core.importing.duplicates import Library, settle_talks
 from core.importing.lists import Mode, origins_of
 from core.importing.matching import Someone, doubtful
-from core.importing.records import ref_of
+from core.importing.own_papers import spare_others
+from core.importing.records import OWN_PAPERS, ref_of
 from core.importing.report import Doubt, Report, describe
 from core.readers.batch import Batch, is_given
 from core.records import Community
@@ -79,7 +80,8 @@ def _store(store: Transaction, community: Community, batches: Sequence[Batch], m
     for batch, (settled, origin, report), named in zip(batches, sources, places, strict=True):
         found = dict.fromkeys(people.holder[place] for place in named)
         # Authors of papers that were already stored are not taken in again, but the file still holds them.
-        report.people = len(found) + len(_authors(batch) - _authors(settled) - {ref for _, ref in named})
+        held = _authors(Library(()).settle(batch))
+        report.people = len(found) + len(held - _authors(settled) - {ref for _, ref in named})
         report.papers, report.talks = len({paper.id for paper in settled.papers}), len(settled.talks)
         report.joined = [each.card.name for each in found if not people.joined.isdisjoint(each.records)]
         report.doubtful = [
@@ -110,6 +112,8 @@ def _sources(
     sources = []
     for batch, origin in zip(batches, origins, strict=True):
         settled = settle_talks(library.settle(batch), origin, owners)
+        if origin == OWN_PAPERS:
+            settled = spare_others(settled, people.everyone)
         owners |= {talk.id: (origin, talk.title) for talk in settled.talks}
         left_out = Counter(dict(batch.left_out))
         report = Report(batch.format, problems=list(batch.problems), left_out=left_out, columns=batch.columns)

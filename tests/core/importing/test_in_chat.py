@@ -70,13 +70,32 @@ def test_an_attendee_adds_their_papers_and_a_coauthor_disowns_one(desk):
     desk.load(SHEET)
     ada, bo = desk.kith.user("Ada Quill"), desk.kith.user("Bo Lind")
     ada.upload("mine.bib", BIB)
+    assert sorted((p.name, titles) for p, titles in desk.state().values()) == [
+        ("Ada Quill", ["Sparse Graphs"]),
+        ("Bo Lind", []),
+    ]
+    bo.upload("mine.bib", BIB.splitlines()[0])
     assert [titles for _, titles in desk.state().values()] == [["Sparse Graphs"]] * 2
+    assert desk.dump().count("'Sparse Graphs'") == 1
     bo.say("the paper Sparse Graphs is not mine")
     ada.upload("mine.bib", BIB)
     desk.load(BIB)
     assert desk.state()["bo-lind.1"][1] == ["Not Hers"]
     bo.upload("mine.bib", BIB)
     assert desk.state()["bo-lind.1"][1] == ["Not Hers", "Sparse Graphs"]
+
+
+def test_an_attendees_bibliography_writes_on_nobody_elses_card(desk):
+    desk.load(SHEET, "@article{b, title={Real Work}, author={Lind, Bo}}")
+    desk.kith.user("Ada Quill").upload(
+        "mine.bib",
+        b"""@article{a, title={Made Up}, author={Ada Quill and Lind Bo and Cy Late}}
+        @article{b, title={Real Work}, abstract={Slander}, author={Ada Quill and Bo Lind}}""",
+    )
+    desk.load(SHEET + b"\nCy Late,cy@x.org,")
+    cards = {person.name: titles for person, titles in desk.state().values() if person.attending}
+    assert cards == {"Ada Quill": ["Made Up", "Real Work"], "Bo Lind": ["Real Work"], "Cy Late": []}
+    assert "Slander" not in desk.dump()
 
 
 def test_claiming_a_name_does_not_let_one_change_its_papers(desk):

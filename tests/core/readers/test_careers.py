@@ -117,3 +117,27 @@ def test_a_repacked_archive_gives_the_owner_and_the_connections_and_nothing_else
     assert batch.contacts == (Contact("Ada Quill", "Acme", "Engineer"),) * 2
     assert [each.text for each in batch.people[0].entities] == ["Data Analyst", "Brightfen", "Python", "SQL"]
     assert not any(secret in repr(batch) for secret in ("private word", "Hidden Lane", "example.org"))
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {
+            "jobs": "Employer: Mercy Hospital\nPosition: Charge Nurse\nDates: 2021 to date\n"
+            "Employer: Elm Clinic\nPosition: Staff Nurse\nDates: 2016 to 2021"
+        },
+        {
+            "jobs": "Mercy Hospital\nCharge Nurse\n2021 - Present\nSan Francisco Bay Area\n"
+            "Elm Clinic\nStaff Nurse\n2016 - 2021"
+        },
+        {"degree": "**BSc** (Hons) Nursing 2:1, **Leeds University**, 2016"},
+    ],
+)
+def test_labels_regions_grades_and_bold_marks_are_not_kept(parts):
+    assert stated(CV.format(**PARTS | parts).encode()) == EXPECTED
+
+
+@pytest.mark.parametrize("award", ["PGCE", "NVQ Level 3", "HND"])
+def test_a_professional_qualification_stands_as_a_degree(award):
+    _, held = stated(CV.format(**PARTS | {"degree": f"{award} Nursing, Leeds University, 2016"}).encode())
+    assert held == EXPECTED[1] - {("degree", "BSc")} | {("degree", award)}

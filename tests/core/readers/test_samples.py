@@ -23,8 +23,10 @@ def test_every_file(shared_data, kith, folder):
             with kith.database.write() as store:
                 community = communities.choose(store, name, create=True)
                 (report,) = store_batches(store, community, [batch])
-                assert not store_batches(store, community, [batch])[0].changed, name
+                (again,) = store_batches(store, community, [batch])
+                assert not again.changed, name
                 found = people.everyone(store, community)
+            assert report.people == again.people == len(found), name
             most = expected.get("papers", 0)
             assert min(most, expected.get("distinct_titles", most)) <= report.papers <= most, name
             assert report.talks == expected.get("talks", 0), name

@@ -135,3 +135,23 @@ def test_with_decisions_only_accepted_submissions_are_read():
     )
     assert [paper.title for paper in batch.papers] == ["Good"]
     assert [person.name for person in batch.people] == ["Ada Quill"]
+
+
+@pytest.mark.parametrize("own", ["E-Mail Teilnehmer*in", "E-Mail-Adresse des Teilnehmers", "Email of guest"])
+def test_the_attendees_address_beats_the_buyers_however_it_is_headed(own):
+    sheet = f"E-Mail;Name;{own};Firma\nkauf@x.de;Jörg Müller;jm@x.de;TUM\nchef@x.de;Uta Neu;;LMU"
+    assert cards(sheet) == [("Jörg Müller", "jm@x.de", "TUM"), ("Uta Neu", "", "LMU")]
+
+
+def test_a_cancellation_typed_beside_a_name_counts():
+    sheet = "Name,Org\nAda Quill (cancelled),UCL\nBo Lind (invited),KTH\nCy Fox [can't come],MIT"
+    assert cards(sheet) == [("Bo Lind", "", "KTH")]
+
+
+def test_a_form_may_ask_in_everyday_words():
+    sheet = (
+        "Name,Which organisation are you with?,What do you do?,What would you like to talk about?\n"
+        "Al Roy,MIT,Postdoc,graphs"
+    )
+    (al,) = read(sheet.encode()).people
+    assert (al.affiliation, al.title, [each.text for each in al.entities]) == ("MIT", "Postdoc", ["graphs"])

@@ -70,3 +70,9 @@ def test_aminer_citation_dumps_use_commas_and_longer_tags():
     (paper,) = read(text.encode()).papers
     assert (paper.year, paper.venue) == (2009, "KDD")
     assert credited(text) == {"Graphs": ["Ada Quill", "Bo Lind"]}
+
+
+def test_authors_typed_by_hand_are_parted():
+    fields = ["Al Roy, Bea Li, Cy Fox", "Roy, Al; Li, Bea; Fox, Cy", "Al Roy and Bea Li and Cy Fox et al."]
+    bib = "\n".join(f"@misc{{k{n}, title={{T{n}}}, author={{{each}}}}}" for n, each in enumerate(fields))
+    assert list(credited(bib).values()) == [["Al Roy", "Bea Li", "Cy Fox"]] * 3
