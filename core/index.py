@@ -22,6 +22,8 @@ INTEREST_WEIGHTS = {Kind.INTEREST: 1.0, Kind.SKILL: 0.3, Kind.AREA: 0.3, Kind.RO
 BOOKMARK_WEIGHT = 0.3
 CONNECTION_TIE = 0.3  # as strong as a fresh paper by four or five authors
 
+_ERASED = (None, False, frozenset[int](), frozenset[int]())
+
 
 @lru_cache(maxsize=20_000)
 def _shares(text: str) -> tuple[tuple[str, float], ...]:
@@ -81,14 +83,15 @@ class Index:
         connections: dict[int, Mapping[int, float]] = {}
         for key, listing in changed.items():
             row = rows[key]
-            person, shown, marked, linked = listing or (None, False, frozenset[int](), frozenset[int]())
+            person, shown, marked, linked = listing or _ERASED
+            entities = person.entities if person else ()
+            if entities or marked or linked or people[row]:  # most authors have nothing to add or to clear
+                interests[row] = self.interest_bag(entities, marked)
+                bookmarks[row] = dict.fromkeys(marked, 1)
+                connections[row] = {rows[other]: CONNECTION_TIE for other in linked if other in rows}
             people[row] = person
             attending[row] = person is not None and person.attending
             choices[row] = 0 if shown is None else 1 if shown else -1
-            entities = person.entities if person else ()
-            interests[row] = self.interest_bag(entities, marked) if entities or marked else {}
-            bookmarks[row] = dict.fromkeys(marked, 1)
-            connections[row] = {rows[other]: CONNECTION_TIE for other in linked if other in rows}
         patched = replace(
             self,
             community=community,

@@ -1,5 +1,6 @@
 """The `kith` command. Its modules import the heavy libraries only inside the commands that need them."""
 
+import gc
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -13,6 +14,8 @@ from adapters.cli.options import Kith, shared_options
 @shared_options
 def main(community: str | None, as_json: bool) -> None:
     """Kith tells people whom to meet and where their career can go. Start with: kith demo"""
+    # Loading makes a million long-lived objects, and the default of 700 spends a sixth of the time on them.
+    gc.set_threshold(100_000)
 
 
 for _module in iter_modules(__path__):
