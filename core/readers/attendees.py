@@ -42,9 +42,12 @@ def read(table: Table, options: Options) -> Batch:
     left_out: Counter[str] = Counter()
     problems = list(table.notes)
     tickets: list[tuple[Person, Row]] = []
+    below = ""  # why those under the last subheading are not coming
     for row in table.rows:
         person = _person(row)
-        if reason := _why_nobody(row, person):
+        if (subheading := _subheading(row)) is not None:
+            below = subheading
+        elif reason := _why_nobody(row, person) or below:
             left_out[reason] += 1
             if reason == "without a name" and layout.vendor != "pretix":  # there, merchandise
                 problems.append(f"Line {row.line} has no name. Add one or remove the row.")
@@ -128,6 +131,15 @@ def _interests(row: Row) -> list[str]:
     return found[:100]
 
 
+def _subheading(row: Row) -> str | None:
+    """For a row such as "Waiting list" or "Speakers", why those under it stay away, if they do."""
+    text, *others = [spoken(cell) for cell in row.cells if cell.strip()] or [""]
+    if others or len(text) < 5:
+        return None
+    reasons = (reason for reason, pattern in CELLS["absent"].items() if re.fullmatch(pattern, text))
+    return next(reasons, "" if re.fullmatch(CELLS["subheading"], text) else None)
+
+
 def _why_nobody(row: Row, person: Person) -> str:
     name = spoken(person.name)
     filled = [cell for cell in row.cells if cell.strip()]
@@ -149,6 +161,7 @@ def _why_absent(row: Row) -> str:
             if re.search(pattern, spoken(cell)):
                 return str(reason)
     remarks = _REMARK.findall(f"{row.get('name')} {row.get('last_name')}")
+    remarks += [cell for _, cell in row.all("remark") if not is_no(cell)]
     remarked = any(re.fullmatch(CELLS["absent"][_CANCELLED], spoken(each)) for each in remarks)
     if remarked or any(is_yes(cell) for _, cell in row.all("cancelled")):
         return _CANCELLED

@@ -26,6 +26,10 @@ _CONTACT = re.compile(
 )
 _DATE = rf"(?:\b(?:{_LAYOUT['months']})\b\.?,? ?|\b\d\d?[/.]){{0,3}}\b(?:19|20)\d\d\b(?:[/.-]\d\d\b)?"
 _DATES = re.compile(rf"(?i)\(?{_DATE}(?: *(?:[-–—]+|to|until) *(?:{_DATE}|{_LAYOUT['ongoing']}))?\)?")
+_SHORT_YEAR = re.compile(rf"(?i)\b({_LAYOUT['months']})\.? ?['’](?P<year>\d\d)\b")
+_WORKED_AS = re.compile(
+    r"(?i)^(?:I |currently )?(?:work(?:ed|ing)?|employed) as (?:an? )?(.+?) (?:at|with|for) "
+)
 _BULLET = re.compile(r"^(?:[•●▪■◦‣∙·*>➢✓\ue000-\uf8ff]|[-–—]+(?=\s)|\d\)\s)\s*")
 _BETWEEN = re.compile(r"\t| {3,}|[|•·;()]| [-–—]+ |[–—]| at | @ |,(?! ?(?:Inc|Ltd|LLC|LLP)\b)")
 _HONOURS = re.compile(r"(?i) ?\(?\b(?:hons|with honou?rs)\b\.?\)?")
@@ -105,6 +109,8 @@ def _sections(text: str) -> dict[str, list[str]]:
 
 def _cleaned(raw: str) -> str:
     line = _CONTACT.sub("\t", re.sub(r"\*\*|__", "", raw[:_LONGEST_LINE])).strip()
+    line = _SHORT_YEAR.sub(lambda date: f"{date[1]} {19 if date['year'] > '60' else 20}{date['year']}", line)
+    line = _WORKED_AS.sub(r"\1 at ", line)
     if re.fullmatch(r"(?:\w {1,3}){4,}\w", line):  # "A D A  L E E"
         return re.sub(r" ( *)", lambda gap: " " * bool(gap[1]), line)
     return line
@@ -113,11 +119,11 @@ def _cleaned(raw: str) -> str:
 def _heading(line: str, under: str) -> tuple[str, str]:
     """The section that a line names, if any, and the text that is left."""
     label, _, rest = _BULLET.sub("", line).replace("\t", ":", 1).partition(":")
-    said, rest = " ".join(name_words(label)), rest.strip()
+    said, rest = re.sub(r"^\d\d? ", "", " ".join(name_words(label))), rest.strip()
     heading = next((name for name, pattern in _LAYOUT["headings"].items() if re.fullmatch(pattern, said)), "")
     # Among skills, "Languages: Python, Go" and "Leadership" are no headings.
     skill = under == "skills" and heading in ("unread", "prose") and (rest or said in _LAYOUT["also_skills"])
-    return (heading, rest) if heading and not skill else ("", line)
+    return (heading, rest) if heading and (not skill or said in _LAYOUT["never_skills"]) else ("", line)
 
 
 def _name(lines: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ import sys
 from contextlib import suppress
 from io import BytesIO
 from typing import Literal
+from zipfile import ZipFile
 
 from core.errors import KithError
 from core.readers import limits
@@ -17,6 +18,7 @@ from core.readers import limits
 MAX_SECONDS = 15
 MAX_MEMORY = 500 * limits.MB
 _REFUSED = 3  # the exit status that comes with a message for the user
+_LINKS = b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _TOO_HEAVY = "The document takes more time or memory to read than Kith's limit. Paste its text instead."
 
 
@@ -54,12 +56,23 @@ def _pdf(data: bytes) -> str:
     return re.sub(r"\(cid:\d+\)", " ", text)  # a glyph with no letter behind it, usually an icon
 
 
+def _with_links_declared(data: bytes) -> BytesIO:
+    """docx2python needs the prefix for links, which a document that has none may leave out."""
+    with ZipFile(BytesIO(data)) as archive, ZipFile(packed := BytesIO(), "w") as copy:
+        for name in archive.namelist():
+            part = b"" if "/media/" in name else archive.read(name)
+            if b"xmlns:r=" not in part:
+                part = part.replace(b"xmlns:w=", b'xmlns:r="%s" xmlns:w=' % _LINKS, 1)
+            copy.writestr(name, part)
+    return packed
+
+
 def _docx(data: bytes) -> str:
     from docx2python import docx2python
     from docx2python.iterators import iter_at_depth
 
     try:
-        with docx2python(BytesIO(data), duplicate_merged_cells=False) as document:
+        with docx2python(_with_links_declared(data), duplicate_merged_cells=False) as document:
             paragraphs = [*iter_at_depth(document.header, 4), *iter_at_depth(document.body, 4)]
     except MemoryError as error:
         raise KithError(_TOO_HEAVY) from error

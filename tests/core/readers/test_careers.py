@@ -6,7 +6,7 @@ import pytest
 
 from core.readers.detect import read
 from core.records import Contact
-from tests.support.files import linkedin, pdf
+from tests.support.files import linkedin, pdf, zipped
 
 CV = """{name}
 +44 7700 900123 | maria@example.org | 12 Hidden Lane
@@ -130,10 +130,19 @@ def test_a_repacked_archive_gives_the_owner_and_the_connections_and_nothing_else
             "jobs": "Mercy Hospital\nCharge Nurse\n2021 - Present\nSan Francisco Bay Area\n"
             "Elm Clinic\nStaff Nurse\n2016 - 2021"
         },
+        {
+            "jobs": "Mercy Hospital\nCharge Nurse, Jan '21 - Present\n"
+            "Elm Clinic\nStaff Nurse, May '16 - Dec '20"
+        },
+        {
+            "jobs": "Working as Charge Nurse at Mercy Hospital since 2021\n"
+            "Worked as a Staff Nurse with Elm Clinic from 2016 to 2021"
+        },
+        {"heading": "2. Work Experience"},
         {"degree": "**BSc** (Hons) Nursing 2:1, **Leeds University**, 2016"},
     ],
 )
-def test_labels_regions_grades_and_bold_marks_are_not_kept(parts):
+def test_the_wording_round_a_fact_is_not_kept(parts):
     assert stated(CV.format(**PARTS | parts).encode()) == EXPECTED
 
 
@@ -141,3 +150,25 @@ def test_labels_regions_grades_and_bold_marks_are_not_kept(parts):
 def test_a_professional_qualification_stands_as_a_degree(award):
     _, held = stated(CV.format(**PARTS | {"degree": f"{award} Nursing, Leeds University, 2016"}).encode())
     assert held == EXPECTED[1] - {("degree", "BSc")} | {("degree", award)}
+
+
+@pytest.mark.parametrize(
+    "after",
+    ["Additional Information\nMarried", "Hobbies & Other\nBaking", "Interests: chess", "Referees on request"],
+)
+def test_personal_matters_after_the_skills_are_no_skills(after):
+    assert stated(CV.format(**PARTS).replace("References", f"{after}\nReferences").encode()) == EXPECTED
+
+
+def test_a_docx_from_a_plain_generator_is_read():
+    schemas = "http://schemas.openxmlformats.org"
+    lines = CV.format(**PARTS).splitlines()
+    body = "".join(f"<w:p><w:r><w:t>{line}</w:t></w:r></w:p>" for line in lines)
+    members = {
+        "_rels/.rels": f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="r1" '
+        f'Type="{schemas}/officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/>'
+        "</Relationships>",
+        "word/document.xml": f'<w:document xmlns:w="{schemas}/wordprocessingml/2006/main">'
+        f"<w:body>{body}</w:body></w:document>",
+    }
+    assert stated(zipped(members)) == EXPECTED

@@ -155,3 +155,22 @@ def test_a_form_may_ask_in_everyday_words():
     )
     (al,) = read(sheet.encode()).people
     assert (al.affiliation, al.title, [each.text for each in al.entities]) == ("MIT", "Postdoc", ["graphs"])
+
+
+def test_a_subheading_speaks_for_the_rows_under_it():
+    sheet = "Name,Org\nAl Roy,MIT\n\nCancelled,\nBo Li,KTH\nSpeakers\nCy Fox,UCL\nWaiting list\nDi Oz,UP"
+    assert [name for name, _, _ in cards(sheet)] == ["Al Roy", "Cy Fox"]
+
+
+@pytest.mark.parametrize(
+    ("header", "answer", "coming"),
+    [
+        ("Payment status", "Refunded", 1),
+        ("Payment", "No", 2),
+        ("Registration", "Cancelled", 1),
+        ("Will you be attending GraphConf 2027?", "No", 1),
+        ("Will you attend the gala dinner 2027?", "No", 2),
+    ],
+)
+def test_only_an_answer_about_the_event_itself_leaves_someone_out(header, answer, coming):
+    assert len(cards(f"Name,{header}\nAl Roy,{answer}\nBo Li,Yes")) == coming
