@@ -128,8 +128,10 @@ def _through_interests(turn: Turn, evidence: Evidence) -> str | None:
         return f"works with {names(evidence, followed[:1])}, whom you follow"
     if shared:
         return f"also has {listed([entity.text for entity in shared[:3]])} on their card"
-    words = evidence.interest_topics(2)
-    return f"works on {listed(words)}, close to your interests" if words else None
+    if words := evidence.interest_topics(2):
+        return f"works on {listed(words)}, close to your interests"
+    kindred = evidence.kindred_items
+    return f"lists {kindred[0].text}, close to your interests" if kindred else None
 
 
 def _on_topic(turn: Turn, evidence: Evidence, topic: Topic, *, name_it: bool = False) -> str | None:

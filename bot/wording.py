@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 
 from core.query import Subject
+from core.records import Kind
 from core.text import counted as counted
+
+HEADINGS = {
+    Kind.ROLE: "Roles",
+    Kind.COMPANY: "Employers",
+    Kind.DEGREE: "Degrees",
+    Kind.AREA: "Subjects",
+    Kind.SCHOOL: "Schools",
+    Kind.SKILL: "Skills",
+    Kind.INTEREST: "Interests",
+}
 
 
 def listed(words: Sequence[str], most: int = 0, last: str = "and") -> str:

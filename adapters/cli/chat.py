@@ -47,7 +47,9 @@ def chat(
         place = communities.choose(store, community)
         who = people.find(store, place, person) if person else guest or "Organizer"
     terminal = Terminal(Engine(database, settings), place, who, organizer=organizer)
-    _converse(terminal, f'You are {terminal.identity.name} in {place.name}. Say "help" for ideas.\n', as_json)
+    _converse(
+        terminal, f'You are {terminal.identity.name} in {place.title}. Say "help" for ideas.\n', as_json
+    )
 
 
 @click.command()

@@ -13,7 +13,7 @@ from bot.wording import clipped, counted
 from core.query import Query
 from core.rank.people.evidence import Evidence
 from core.rank.people.ranking import Ranking, rank
-from core.records import Person
+from core.records import UNNAMED, Person
 from core.store import broadcasts
 from core.store.broadcasts import Round
 
@@ -76,7 +76,7 @@ def message(turn: Turn, plan: Round) -> Reply | None:
             ("Already know", Mark(subject=subject, intent="know")),
         )
     ]
-    place = "" if turn.here.name == "default" else f" at {turn.here.name}"
+    place = "" if turn.here.name == UNNAMED else f" at {turn.here.name}"
     hello = (
         "I'm Kith, the organizers' bot for finding people to meet. I hold your entry in the attendee list "
         'and your published work. Say "hide me" to be left out, or "delete me" to be erased.'

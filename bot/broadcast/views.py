@@ -210,5 +210,5 @@ def stats(turn: Turn) -> Reply:
         "Introductions: {introductions_requested:,} requested, {introductions_accepted:,} accepted\n"
         "Meetings confirmed: {meetings:,}"
     )
-    heading = Text(f"Totals for {turn.here.name}", "heading")
+    heading = Text(f"Totals for {turn.here.title}", "heading")
     return say(heading, lines.format(days=ACTIVE_WITHIN.days, **totals(turn)))

@@ -7,21 +7,13 @@ from bot.messages import Item, Reply, Text
 from bot.references import place_of
 from bot.replies import note, say
 from bot.turn import Turn
-from bot.wording import clipped, counted, listed, quoted, sentence
+from bot.wording import HEADINGS, clipped, counted, listed, quoted, sentence
 from core.corpus import PAPER
 from core.query import Subject
 from core.rank.people.asker import Asker
 from core.rank.people.evidence import Evidence
-from core.records import Entity, Kind, Person
+from core.records import Entity, Person
 from core.store import works
-
-SECTIONS = {
-    "Interests": (Kind.INTEREST,),
-    "Roles": (Kind.ROLE,),
-    "Employers": (Kind.COMPANY,),
-    "Education": (Kind.DEGREE, Kind.AREA, Kind.SCHOOL),
-    "Skills": (Kind.SKILL,),
-}
 
 
 def person_card(turn: Turn, person: Person) -> Reply:
@@ -47,7 +39,7 @@ def person_card(turn: Turn, person: Person) -> Reply:
 
 def _sections(entities: tuple[Entity, ...]) -> list[str]:
     texts = {
-        name: [clipped(e.text, 60) for e in entities if e.kind in kinds] for name, kinds in SECTIONS.items()
+        name: [clipped(e.text, 60) for e in entities if e.kind is kind] for kind, name in HEADINGS.items()
     }
     return [f"{name}: {listed(list(dict.fromkeys(found)), 8)}" for name, found in texts.items() if found]
 

@@ -9,7 +9,7 @@ from bot.handlers.records import own_record
 from bot.messages import Reply, Uploaded
 from bot.replies import Changed, note, say
 from bot.turn import QUESTION_LIFE, Turn
-from bot.wording import clipped, counted, listed, quoted
+from bot.wording import HEADINGS, clipped, counted, listed, quoted
 from core.entities.profile import distinct, edited, profile_of
 from core.errors import KithError
 from core.importing.own_papers import claim
@@ -18,21 +18,12 @@ from core.readers import cv, detect, limits
 from core.readers.batch import Batch
 from core.readers.headers import parse_choices
 from core.readers.options import Options
-from core.records import Entity, Kind
+from core.records import Entity
 from core.store import contacts, previews
 from core.store.importing import store_batches
 from core.store.importing_works import reclaim
 
 MOST_OWN_PAPERS = 2_000
-_READ_BACK = {
-    Kind.ROLE: "Roles",
-    Kind.COMPANY: "Employers",
-    Kind.DEGREE: "Degrees",
-    Kind.AREA: "Subjects",
-    Kind.SCHOOL: "Schools",
-    Kind.SKILL: "Skills",
-    Kind.INTEREST: "Interests",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +67,7 @@ def receive(turn: Turn, received: Received) -> Reply | Changed:
         return _reported(turn, report, "I have all of that already")
     previews.keep(turn.store, turn.account.key, turn.here.key, batch, turn.now + QUESTION_LIFE)
     return say(
-        f"Here is what that file would bring into {turn.here.name}: {report.summary()}",
+        f"Here is what that file would bring into {turn.here.title}: {report.summary()}",
         *map(_in_chat, report.details()),
         "Nothing is imported yet. Shall I import it?",
         buttons=turn.ask("import", "Import", "Cancel"),
@@ -122,7 +113,7 @@ def _take_career(turn: Turn, batch: Batch) -> Changed:
     turn.change(f"reading your {what}", facts=edited(turn.own.facts, card, fresh))
     lines = [
         _line(label, [each for each in found if each.kind is kind and not each.inferred])
-        for kind, label in _READ_BACK.items()
+        for kind, label in HEADINGS.items()
     ]
     lines.append(_line("Inferred from the text", [each for each in found if each.inferred]))
     if batch.contacts:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 from bot.handlers.career.names import label
-from bot.wording import clipped, counted, listed, quoted
+from bot.wording import HEADINGS, clipped, counted, listed, quoted
 from core.entities.profile import distinct
 from core.entities.resolve import known, resolve
 from core.entities.words import singular, tokens
@@ -137,15 +137,6 @@ def job_of(prospects: Prospects, subject: Subject) -> str:
 
 def grouped(entities: Sequence[Entity], most: int, weights: dict[str, int] | None = None) -> str:
     """A profile, one line a kind."""
-    headings = {
-        Kind.ROLE: "Roles",
-        Kind.COMPANY: "Employers",
-        Kind.DEGREE: "Degrees",
-        Kind.AREA: "Subjects",
-        Kind.SCHOOL: "Schools",
-        Kind.SKILL: "Skills",
-        Kind.INTEREST: "Interests",
-    }
     items, weights = distinct(sorted(entities, key=lambda entity: entity.inferred)), weights or {}
 
     def named(key: str) -> str:
@@ -156,7 +147,7 @@ def grouped(entities: Sequence[Entity], most: int, weights: dict[str, int] | Non
         heading: [
             named(key) for key in sorted(items, key=lambda key: key not in weights) if items[key].kind is kind
         ]
-        for kind, heading in headings.items()
+        for kind, heading in HEADINGS.items()
     }
     return "\n".join(f"{heading}: {listed(names, most)}" for heading, names in lines.items() if names)
 

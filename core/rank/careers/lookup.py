@@ -56,9 +56,11 @@ def occupation_for(outlook: Outlook, title: str) -> Occupation | None:
 def goal(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
     """People's own titles come before O*NET's, and a whole name before a part of one."""
     found = exactly(outlook, text)
+    occupation = None if known(Kind.COMPANY, text) else occupation_for(outlook, text)
+    if found and occupation and found[0] is Kind.ROLE and _is_obscure(outlook, *found):
+        found = None  # one or two people's skills are no guide to a whole occupation
     if found and (outlook.holders(*found) or outlook.name(*found) == text):
         return found
-    occupation = None if known(Kind.COMPANY, text) else occupation_for(outlook, text)
     found = found or (occupation and (Kind.ROLE, target_key(Kind.ROLE, occupation.name)))
     partial = [(kind, key) for kind in TARGET_KINDS for key in containing(outlook, kind, text)]
     if found:
@@ -76,14 +78,20 @@ def goal(outlook: Outlook, text: str) -> tuple[Kind, int] | None:
     return max(partial, key=lambda each: outlook.holders(*each), default=found)
 
 
+def _is_obscure(outlook: Outlook, kind: Kind, key: int) -> bool:
+    """Hardly held here, and far down the asker's list."""
+    if not outlook.panels or outlook.holders(kind, key) >= ENOUGH_HOLDERS:
+        return False
+    actual = outlook.prospects(Edits())
+    return not actual.holds(kind, key) and key not in actual.ranking(kind).keys[:WITHIN_SIGHT]
+
+
 def standings(prospects: Prospects, kind: Kind, key: int) -> Prospects:
     """Where a goal is ranked: on the asker's list or, if it is far down and hardly held, on O*NET's.
 
     The what-if plays no part in the choice, so that a promised rank is looked for on the same list.
     """
     outlook = prospects.outlook
-    if not outlook.panels or outlook.holders(kind, key) >= ENOUGH_HOLDERS or not any(outlook.occupation(key)):
-        return prospects
-    if key in outlook.prospects(Edits()).ranking(kind).keys[:WITHIN_SIGHT]:
+    if not any(outlook.occupation(key)) or not _is_obscure(outlook, kind, key):
         return prospects
     return Outlook(Sources(onet=outlook.sources.onet), prospects.query).prospects()

@@ -138,6 +138,21 @@ class Evidence:
         shared = {key(e): e for e in self.person.entities if e.kind in INTEREST_WEIGHTS and key(e) in mine}
         return sorted(shared.values(), key=lambda entity: -INTEREST_WEIGHTS[entity.kind])
 
+    @property
+    def kindred_items(self) -> list[Entity]:
+        """Items of their card that share a word with the asker's interests, the most telling first."""
+        index, mine = self.index, self.asker.interests
+
+        def likeness(entity: Entity) -> float:
+            theirs = index.interest_bag([entity], ())
+            shared = [term for term in theirs if term in mine and term in index.interests.columns]
+            return sum(
+                mine[t] * theirs[t] * float(index.interest_idf[index.interests.columns[t]]) ** 2
+                for t in shared
+            )
+
+        return sorted(filter(likeness, self.person.entities), key=likeness, reverse=True)
+
     def work_on(self, topic: Topic) -> tuple[int, int] | None:
         """The kind and key of their work that is most about a topic, recent ones first."""
         corpus = self.index.corpus

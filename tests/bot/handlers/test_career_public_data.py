@@ -57,3 +57,12 @@ def test_a_profession_asks_for_its_own_degree(with_onet):
 
 def test_a_title_that_only_begins_like_an_occupation_is_not_taken_for_it(with_onet):
     assert with_onet.on_telegram("lookalike", "Sam").say("I work as an astronaut").names == []
+
+
+def test_a_goal_that_one_person_holds_is_answered_from_onet(kith, shared_data):
+    kith.run(
+        "import", shared_data / "career" / "resumes" / "profiles.jsonl.gz", shared_data / "career" / "onet"
+    )
+    heard = kith.user("r5").say("what would I need to become a data analyst")
+    assert "among O*NET's occupations" in heard.text
+    assert heard.charts[0].additions[0][1] <= 10
