@@ -7,6 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from adapters.cli import main
 
 KITH = Path(sys.executable).with_name("kith")
 
@@ -107,3 +110,8 @@ def test_a_look_around_leaves_no_second_community(kith, tmp_path):
 def test_the_demo_previews_a_broadcast(kith):
     (turn,) = kith.json("demo", "--organizer", input="send everyone 3 suggestions tomorrow at 9")
     assert turn["images"]
+
+
+def test_output_that_the_terminal_cannot_encode_is_no_crash(meetup):
+    runner = CliRunner(charset="cp1252", env=meetup.env)
+    assert "Social 50 ? 70" in runner.invoke(main, ["chat", "--as", "ada"], "social up").stdout
