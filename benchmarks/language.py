@@ -39,7 +39,7 @@ def judge(row):
 
 def share(name, flags):
     flags = list(flags)
-    print(f"  {name}: {sum(flags)}/{len(flags)} = {sum(flags) / len(flags):.1%}")
+    print(f"  {name}: {sum(flags)}/{len(flags)} = {sum(flags) / len(flags):.2%}")
 
 
 def report(title, rows):
@@ -63,9 +63,10 @@ def milliseconds(text):
 
 def main():
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--fresh", action="store_true", help="score only the 300 held-out messages")
+    options.add_argument("--fresh", action="store_true", help="score only the held-out sets, each on its own")
     if options.parse_args().fresh:
-        report("Held-out messages", read(OWN / "fresh_messages.jsonl"))
+        for path in sorted(OWN.glob("*_messages.jsonl")):
+            report(f"Held-out messages, {path.name}", read(path))
         return
     warm_up()
     messages = read(DATA / "messages.jsonl")

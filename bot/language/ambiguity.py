@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.language.lexicon import given_names
 from bot.language.phrase import Word
+from core.entities.resolve import is_degree
 
 _TECHNICAL = re.compile(r"\w[<&+#]|\.(?:js|net)$")  # no person is called R&D or vector<int>
 
@@ -47,6 +48,8 @@ def _is_an_institution(word: Word, earlier: list[Word], after: Word | None) -> b
     """ "university of Tokyo" and "Tokyo university" are no tourist's question."""
     if word.capital and word.norm in {"works", "labs", "systems"} and earlier and earlier[-1].capital:
         return True
+    if word.capital and word.concept in {"venue", "site"} and len(earlier) > 1:
+        return _fits("work_verb", earlier[-2]) and earlier[-1].norm in {"at", "for"}  # "I drive for Uber"
     follows = [other.norm for other in earlier[-2:]] == ["university", "of"]
     return follows or (word.concept == "world" and _fits("institution", after))
 
@@ -59,6 +62,8 @@ def settled(words: list[Word]) -> tuple[Word, ...]:
             word = replace(word, concept="person", common=False)
         elif _is_the_language(word, done, after) or (word.is_novel and _TECHNICAL.search(word.norm)):
             word = replace(word, concept="skill")
+        elif word.is_novel and not word.concept and before and before.fits("an?|my") and is_degree(word.norm):
+            word = replace(word, concept="degree")
         elif _is_an_institution(word, done, after):
             word = replace(word, concept="organisation")
         elif before and before.concept == "person" and word.capital:

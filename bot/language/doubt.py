@@ -1,7 +1,7 @@
 """How much of a message a reading leaves unexplained. An off-topic request leaves its subject over."""
 
 from bot.commands import Command, slots
-from bot.language.lexicon import command_words, form_in, frame, table
+from bot.language.lexicon import command_words, form_in, frame, pattern, table
 from bot.language.phrase import Phrase, Word
 
 _ELSEWHERE = {"meal", "venue", "device", "money", "weather", "site", "family", "world"}
@@ -52,7 +52,24 @@ def _cost(word: Word, clause: Phrase, label: str, in_slots: str) -> float:
     )
 
 
+def _masked(word: Word) -> str:
+    if word.concept == "person":
+        return "PERSON"
+    return (
+        "NAME" if word.is_proper and not word.fits("<other_app>|<month>|slack|telegram|gdpr") else word.norm
+    )
+
+
+def _is_vetoed(label: str, phrase: Phrase) -> bool:
+    shape = " ".join(map(_masked, phrase.words))
+    return any(
+        pattern(veto).search(shape) for labels, veto in table("vetoes").items() if label in labels.split()
+    )
+
+
 def doubt(label: str, command: Command, phrase: Phrase) -> float:
+    if _is_vetoed(label, phrase):
+        return _RULED_OUT
     in_slots = str(slots(command))
     costs = [
         [_cost(word, clause, label, in_slots) for word in _content(clause)]

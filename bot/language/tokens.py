@@ -76,7 +76,9 @@ def _words(doc: Doc, text: str, boldly: bool) -> list[Word]:
     opening = True
     for token in doc:
         typed = token.text
-        capital = typed[0].isupper() and not (opening or shouting or title_case or re.match(r"I\b", typed))
+        capital = typed[0].isupper() and not (
+            opening or shouting or title_case or re.match(r"(?:I|Kith)\b", typed)
+        )
         spelled = "\n" if "\n" in typed else typed[:_LONGEST_WORD]
         if typed == ":" and len(words) > 3:
             spelled = ","  # a pause after a sentence, but not in "social: 20"

@@ -108,9 +108,18 @@ def _compared(clause: Phrase) -> list[Change]:
     return [replace(way, target=t) for way, side in ((lead, first), (other, second)) for t in _targets(side)]
 
 
+def _by_place(phrase: Phrase) -> Change | None:
+    """In "weight 3 higher" the number is a place in the last list, and no value."""
+    place = phrase.find("^(?:weight|weigh) (?:# |number )?(?P<x>[1-9][0-9]?) (?!percent|%)[^ ]+")
+    way = direction(phrase.past(place)) if place and not _targets(phrase.past(place)) else None
+    return way and replace(way, target=place.line)
+
+
 def weigh(phrase: Phrase) -> Command | None:
     if phrase.has("^(?:what|which|how|why|is|are|does)(?! about| if)") and not phrase.has(",|to me|is what"):
         return None  # a question about the weights changes none
+    if listed := _by_place(phrase):
+        return Weigh((listed,))
     changes: list[Change] = []
     waiting: list[str] = []
     last: Change | None = None

@@ -27,6 +27,9 @@ def test_the_data_names_real_intents_and_holds_sound_patterns():
         for intent, source in table(name).items():
             assert intent in phrasings()
             assert pattern(source)
+    for intents, source in table("vetoes").items():
+        assert set(intents.split()) <= set(phrasings())
+        assert pattern(source)
     related = [
         intent
         for name in ("continuations", "preambles")
