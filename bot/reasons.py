@@ -85,10 +85,8 @@ def names(evidence: Evidence, rows: list[int], most: int = 2) -> str:
 def _through_words(turn: Turn, evidence: Evidence) -> str | None:
     if shared := evidence.shared_topics(2):
         return f"also works on {listed(shared)}"
-    if work := evidence.nearest_work():
-        return f"{_made(turn, work)}, their closest to your work"
-    words = [quoted(word) for word, _ in evidence.shared_phrases(2)]
-    return f"their card says {listed(words)} too" if words else None
+    work = evidence.nearest_work()
+    return f"{_made(turn, work)}, their closest to your work" if work else None
 
 
 def _made(turn: Turn, work: tuple[int, int]) -> str:
@@ -162,7 +160,7 @@ def opening_line(turn: Turn, evidence: Evidence) -> str:
         kind = "paper" if work[0] == PAPER else "talk"
         lines.append(f"Your {kind} {quoted(title_of(turn, *work), 90)} caught my eye.")
     interests = [entity.text for entity in evidence.shared_items if entity.kind is Kind.INTEREST]
-    shared = evidence.shared_topics(1)
+    shared = [topic for topic in evidence.shared_topics(3) if " " in topic]  # a lone word may be filler
     if shared and len(evidence.asker.words[0]):
         lines.append(f"I work on {shared[0]} too.")
     elif interests or shared:

@@ -1,5 +1,6 @@
 """Dialogues about whom to meet."""
 
+import json
 from datetime import UTC, datetime
 
 import pytest
@@ -241,3 +242,18 @@ def test_a_bare_number_and_several_numbers(ada):
     assert ada.say("2").ids == listed[1:2]
     assert "only the first" in ada.say("why 1 and 2").text
     assert len(ada.say("what's on", "bookmark 1 and 3", "show my bookmarks").text.splitlines()) == 3
+
+
+def test_the_filler_of_titles_is_never_given_as_a_topic(kith, tmp_path):
+    titles = [f"The case for {word}" for word in ["kelp", "moss", "ferns", "reeds", "lichen"] * 8]
+    papers = [
+        {"id": str(n), "title": title, "year": 2026, "authors": [{"id": f"p{n}", "name": f"Person {n}"}]}
+        for n, title in enumerate(titles)
+    ]
+    (tmp_path / "papers.jsonl").write_text("\n".join(map(json.dumps, papers)))
+    kith.run("import", tmp_path / "papers.jsonl")
+    user = kith.user("p0")
+    heard = user.say("show me 20 people to meet").text + user.say("what do I say to #20").text
+    assert "works on kelp" in heard
+    assert "on case" not in heard
+    assert "and case" not in heard

@@ -15,9 +15,13 @@ from core.query import Query
 from core.rank.people.asker import Asker
 from core.rank.topics import Topic
 from core.records import Entity, Kind, Person
+from core.words.terms import stem
 
 FILLER_BELOW = 0.03  # of the best phrase's worth
 LONE_TOPIC = 0.8
+_TITLE_FILLER = frozenset(
+    {"approach", "case", "effect", "impact", "lesson", "limit", "method", "model", "role", "study", "survey"}
+)
 
 Phrases = list[tuple[str, float]]
 
@@ -50,7 +54,12 @@ def phrases(index: Index, columns: Rows, weights: Vector, count: int, *, topics:
     worth[worth < FILLER_BELOW * worth.max(initial=0)] = 0
     for place in strongest(worth, 4 * count).tolist():
         phrase = corpus.vocabulary.spell(int(columns[place]))
-        if len(phrase) > 1 and used.isdisjoint(phrase.split()) and len(found) < count:
+        if (
+            len(phrase) > 1
+            and stem(phrase) not in _TITLE_FILLER
+            and used.isdisjoint(phrase.split())
+            and len(found) < count
+        ):
             found.append((phrase, float(worth[place])))
             used.update(phrase.split())
     return found

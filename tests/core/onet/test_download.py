@@ -1,4 +1,6 @@
+import shutil
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 from threading import Thread
 
 import pytest
@@ -64,3 +66,12 @@ def test_an_oversized_download_is_stopped(serve, monkeypatch):
     monkeypatch.setattr(downloading, "MAX_BYTES", 100)
     with pytest.raises(KithError, match="is over"):
         download(serve(WHOLE))
+
+
+def test_the_command_downloads_and_stores_it_or_stores_nothing(serve, kith, shared_data, tmp_path):
+    archive = Path(shutil.make_archive(tmp_path / "onet", "zip", shared_data / "career", "onet")).read_bytes()
+    kith.env["KITH_ONET_URL"] = serve((404, {}, b""), (200, {"Content-Length": len(archive)}, archive))
+    assert "404" in kith.run("import", "onet", fails=True).stderr
+    kith.run("import", "onet")
+    (resolved,) = kith.json("resolve", "role", input="Registered Nurse")
+    assert resolved["matches"][0]["code"] == "29-1141.00"
