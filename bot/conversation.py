@@ -1,12 +1,13 @@
 """The dialogue's state. It lives in the database, so any process can take the next turn."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
+from bot.messages import Button
 from core.query import Steering, Subject
 from core.records import Edits
 from core.store.accounts import State
@@ -86,6 +87,13 @@ class Recent:
     listing: str = ""  # what made the last list
     buttons: tuple[tuple[str, str], ...] = ()  # the last reply's labels and actions: typing one presses it
     question: Question | None = None
+
+    @property
+    def offered(self) -> list[Button]:
+        return [Button(label, action) for label, action in self.buttons]
+
+    def offering(self, buttons: Iterable[Button]) -> "Recent":
+        return replace(self, buttons=tuple((button.label, button.action) for button in buttons))
 
 
 _OWN = TypeAdapter(Own)

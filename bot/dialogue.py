@@ -37,9 +37,7 @@ def respond(turn: Turn, request: Request) -> Reply:
         accounts.change(turn.store, turn.account.key, greeted=True)
         reply = extended(reply, note(privacy.first_contact(turn)))
     reply = stamps.stamped(turn, reply)
-    turn.recent = replace(
-        turn.recent, buttons=tuple((button.label, button.action) for button in reply.buttons)
-    )
+    turn.recent = turn.recent.offering(reply.buttons)
     turn.save()
     return replace(reply, understood=request.as_record())
 

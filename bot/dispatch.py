@@ -225,7 +225,7 @@ def _answer(turn: Turn, command: Answer, question: Question | None) -> Reply | C
     turn.recent = replace(turn.recent, question=question)
     return say(
         _ASK_AGAIN.get(question.kind, "Go ahead, tell me."),
-        buttons=turn.last_buttons,
+        buttons=turn.recent.offered,
     )
 
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from time import perf_counter
@@ -141,13 +140,13 @@ class Engine:
     def last_buttons(self, identity: Identity) -> list[Button]:
         with self._database.read() as store:
             found = accounts.find(store, identity.address)
-        return [Button(*button) for button in load_recent(found[1]).buttons] if found else []
+        return load_recent(found[1]).offered if found else []
 
     def offer(self, identity: Identity, buttons: Sequence[Button]) -> None:
         """Let these buttons be typed, when the terminal has shown a letter below a reply."""
         with self._database.write() as store:
             if found := accounts.find(store, identity.address, lock=True):
-                recent = replace(load_recent(found[1]), buttons=tuple((b.label, b.action) for b in buttons))
+                recent = load_recent(found[1]).offering(buttons)
                 accounts.change(store, found[0].key, typed=dump(Conversation(), recent).typed)
 
     def warm_up(self) -> None:

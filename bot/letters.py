@@ -79,5 +79,5 @@ def remember(store: Transaction, composed: Turn, reply: Reply) -> None:
             if recent.question and recent.question.expires_at >= composed.now
             else composed.recent.question
         )
-        recent = replace(recent, question=asked, buttons=tuple((b.label, b.action) for b in reply.buttons))
+        recent = replace(recent, question=asked).offering(reply.buttons)
     accounts.change(store, composed.account.key, **dump(conversation, recent)._asdict())

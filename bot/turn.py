@@ -252,10 +252,6 @@ class Turn:
     def command_of(self, action: str) -> Command | None:
         return command_of(self.store, self.account.key, action)
 
-    @property
-    def last_buttons(self) -> list[Button]:
-        return [Button(label, action) for label, action in self.recent.buttons]
-
     def ask(self, kind: str, yes: str = "Yes", no: str = "No", about: int = 0) -> tuple[Button, Button]:
         """Put a question, which `bot.dispatch` answers by its kind, and give its two buttons."""
         question = Question(kind, secrets.token_hex(4), self.now + QUESTION_LIFE, about)
