@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from bot.messages import Button
-from core.query import Steering, Subject
+from core.query import Rating, Steering, Subject
 from core.records import Edits
 from core.store.accounts import State
 
@@ -25,7 +25,7 @@ class Own:
     facts: Edits = field(default_factory=Edits)  # private changes to the profile
     known: frozenset[int] = frozenset()
     followed: frozenset[int] = frozenset()
-    ratings: tuple[tuple[Subject, int], ...] = ()
+    ratings: tuple[Rating, ...] = ()
     # The rest matters to other users or processes, so `bot.sharing` keeps it in tables too.
     blocked: frozenset[int] = frozenset()
     bookmarks: frozenset[int] = frozenset()
@@ -33,6 +33,11 @@ class Own:
     carded: bool = False  # has asked for a card, though no attendee list names them
     shown: bool | None = None
     muted_until: datetime | None = None
+
+    @property
+    def dismissed(self) -> frozenset[Subject]:
+        """One star is "not interested"."""
+        return frozenset(rating.subject for rating in self.ratings if rating.stars == 1)
 
 
 @dataclass(frozen=True, slots=True)

@@ -75,7 +75,7 @@ def of_account(services: Services, store: Transaction, key: int) -> dict[str, An
             for paper in works.papers_by_key(store, own.steering.paper_weights)
         },
         "ratings": _named(
-            turn, {subject: stars for subject, stars in own.ratings if subject.kind != "person"}
+            turn, {each.subject: each.stars for each in own.ratings if each.subject.kind != "person"}
         ),
         "linkedin_connections": [asdict(contact) for contact in contacts.of(store, key)],
         "linkedin_weights": _named(
@@ -105,7 +105,7 @@ def _marks(turn: Turn) -> dict[str, Any]:
         "notes_sent": [request.note for request in sides.outgoing(turn) if request.note],
         "bookmarks": [index.talks[key].title for key in sorted(own.bookmarks) if key in index.talks],
         "ratings": _named(
-            turn, {subject: stars for subject, stars in own.ratings if subject.kind == "person"}
+            turn, {each.subject: each.stars for each in own.ratings if each.subject.kind == "person"}
         ),
         "weights_on_people": _named(
             turn, {Subject("person", k): w for k, w in own.steering.person_weights.items()}

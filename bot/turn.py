@@ -213,7 +213,7 @@ class Turn:
             known=own.known,
             followed=own.followed,
             unseen=self.unseen(own),
-            dismissed=frozenset([subject for subject, stars in own.ratings if stars == 1] + own_card),
+            dismissed=own.dismissed.union(own_card),
         )
 
     def change(self, label: str, **values: Any) -> bool:

@@ -30,6 +30,18 @@ class Steering:
     person_weights: Mapping[int, int] = field(default_factory=dict)
     contact_weights: Mapping[int, int] = field(default_factory=dict)
     what_if: Edits = field(default_factory=Edits)
+    variety: int = 0  # how much an entry loses for being like those above it, or for being common
+    small_companies: int = 0  # how much a company loses for its size
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """A user's stars, with where the thing stood and why at that moment."""
+
+    subject: Subject
+    stars: int
+    place: int | None = None  # in the list that the user was looking at, from 1
+    signals: Mapping[Signal, float] = field(default_factory=dict)  # of a person: each from 0 to 1, unweighted
 
 
 @dataclass(frozen=True, slots=True)

@@ -146,5 +146,5 @@ def _steered(query: Query, owns: Sequence[Own]) -> Query:
         steering=replace(owns[0].steering, what_if=Edits()),
         known=frozenset(key for own in owns for key in own.known),
         followed=owns[0].followed,
-        dismissed=frozenset(subject for own in owns for subject, stars in own.ratings if stars == 1),
+        dismissed=frozenset(subject for own in owns for subject in own.dismissed),
     )

@@ -13,7 +13,7 @@ from bot.turn import Turn
 from bot.wording import clipped, listed, quoted
 from core.corpus import TALK
 from core.errors import KithError
-from core.query import Subject
+from core.query import Rating, Subject
 from core.rank.talks import talks_titled
 
 # For each mark: its field, and what to say when it is set, taken back, set already, and not set.
@@ -177,8 +177,10 @@ def rate(turn: Turn, command: Rate) -> Reply | Changed:
     if command.stars is None or not 1 <= command.stars <= 5:
         buttons = [turn.button(f"{stars} ★", Rate(subject=subject, stars=stars), 1) for stars in range(1, 6)]
         return say(f"How many stars for {name}, from 1 to 5?", buttons=buttons)
-    ratings = {**dict(turn.own.ratings), subject: command.stars}
-    if not turn.change("a rating", ratings=tuple(ratings.items())):
+    ratings = {each.subject: each for each in turn.own.ratings}
+    shown = turn.conversation.shown.subjects if turn.conversation.shown else ()
+    ratings[subject] = Rating(subject, command.stars, shown.index(subject) + 1 if subject in shown else None)
+    if not turn.change("a rating", ratings=tuple(ratings.values())):
         return say(f"Nothing changed: {name} has that rating already.")
     if command.stars == 1:
         return Changed(f"I won't suggest {name} again.")
