@@ -1,9 +1,7 @@
 """Why someone was suggested, in RelExplorer's four views, and how to approach them."""
 
-import numpy as np
-
 from bot import reasons
-from bot.commands import Introduce, Mark, Why, WhyView
+from bot.commands import Introduce, Mark, Rate, Why, WhyView
 from bot.handlers import meet
 from bot.messages import Button, Card, Part, Picture, Reply
 from bot.replies import item, note, say
@@ -14,6 +12,7 @@ from core.corpus import PAPER
 from core.query import Subject
 from core.rank.people.asker import Asker
 from core.rank.people.evidence import Evidence, joint
+from core.rank.people.variety import Pick
 from core.records import Person
 from core.store import works
 from core.text import name_words
@@ -55,18 +54,21 @@ def next_steps(turn: Turn, person: Person, seen: str | None = None) -> list[Butt
         acts.append(turn.button("Already know", Mark(subject=subject, intent="know")))
     if person.key not in turn.own.followed:
         acts.append(turn.button("Follow", Mark(subject=subject, intent="follow")))
+    if person.attending and seen is None:
+        acts.append(turn.button("Rate", Rate(subject=subject)))
     return views + acts
 
 
 def _score(turn: Turn, person: Person) -> Reply:
     ranking = meet.ranking_for(turn, meet.current(turn), PAGE)
     evidence = Evidence(ranking.asker, person)
-    place = ranking.place(evidence.row)
-    if place is None:
+    placed = ranking.place(evidence.row)
+    if placed is None:
         return say(
             _why_not(turn, evidence), _best_picture(evidence, "social"), buttons=next_steps(turn, person)
         )
-    (suggestion,) = ranking.at(np.array([evidence.row]))
+    place, pick = placed
+    suggestion = ranking.suggestion(pick)
     parts = {signal: value for signal in ranking.shares if (value := suggestion.contributions[signal])}
     order = sorted(parts, key=lambda signal: -parts[signal])
     shown = turn.conversation.shown
@@ -85,10 +87,21 @@ def _score(turn: Turn, person: Person) -> Reply:
         lead,
         *lines,
         note(f"These add up to the score, {sum(round(part, 2) for part in parts.values()):.2f}."),
+        note(_cost_of_variety(evidence, pick)),
         reasons.speaking(turn, person.key),
         _best_picture(evidence, order[0]),
         buttons=next_steps(turn, person),
         items=[item(suggestion, person.id)],
+    )
+
+
+def _cost_of_variety(evidence: Evidence, pick: Pick) -> str:
+    if not pick.behind or round(pick.kept, 2) == 1:
+        return ""
+    people = [person.name for row in pick.behind if (person := evidence.index.people[row])]
+    return (
+        f"For variety each part is cut by {1 - pick.kept:.0%}: {evidence.person.name} works with "
+        f"{listed(people, 3)}, higher in your list."
     )
 
 

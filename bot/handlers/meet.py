@@ -12,10 +12,9 @@ from bot.replies import extended, item, note, say
 from bot.turn import LONGEST_PAGE, PAGE, Turn, page_size
 from bot.wording import clipped, counted, listed, move
 from charts.specs import Bar, StackedBars
-from core.arrays import strongest
 from core.query import SIGNALS, Filters, Signal, Subject, Suggestion
 from core.rank.people.evidence import Evidence
-from core.rank.people.ranking import Ranking, best_connected, rank
+from core.rank.people.ranking import VARIED_DEPTH, Ranking, best_connected, rank
 
 MOVES_TRACKED = 30  # anyone from further down is marked "new"
 SWITCHES: Mapping[Signal, str] = {
@@ -115,11 +114,10 @@ def refreshed(turn: Turn, lead: str) -> Reply:
 
 def _further_down(earlier: Ranking, ranking: Ranking) -> str:
     """The first riser below the page, so that a change is seen to have done something."""
-    index = ranking.asker.index
-    for place, suggestion in enumerate(ranking.at(strongest(ranking.total, MOVES_TRACKED)), 1):
-        was = earlier.place(index.rows[suggestion.subject.key])
-        if was and was > place:
-            return f" Further down, {suggestion.name} goes from {was} to {place}."
+    was = {each.subject: place for place, each in enumerate(earlier.top(VARIED_DEPTH), 1)}
+    for place, suggestion in enumerate(ranking.top(MOVES_TRACKED), 1):
+        if was.get(suggestion.subject, 0) > place:
+            return f" Further down, {suggestion.name} goes from {was[suggestion.subject]} to {place}."
     return ""
 
 

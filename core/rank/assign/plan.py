@@ -9,9 +9,10 @@ from scipy import sparse
 from core.arrays import Mask, Rows, Vector, cells, strongest
 from core.index import Index
 from core.query import Query, Suggestion
-from core.rank.assign.colleagues import Colleagues
 from core.rank.assign.matching import Demand, match
-from core.rank.people.room import Room, suggestion
+from core.rank.colleagues import Colleagues
+from core.rank.people.ranking import suggestion
+from core.rank.people.room import Room
 from core.records import Person
 
 WISHES = 400  # kept of each person's ranking

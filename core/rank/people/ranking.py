@@ -1,8 +1,9 @@
 """Fuses the signals by the asker's sliders, filters, and takes the best."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -12,10 +13,13 @@ from core.index import Index
 from core.query import SIGNALS, Query, Signal, Subject, Suggestion
 from core.rank.people import signals as default
 from core.rank.people.asker import Asker
+from core.rank.people.variety import Lineup, Pick
 from core.rank.topics import PASSING_MENTION, Topic
+from core.records import Person
 
 Model = Callable[[Asker, Mask], dict[Signal, Vector]]
 TOPIC_SHARE = 0.7  # of Academic, when a topic is asked for: the rest is likeness to the asker
+VARIED_DEPTH = 100  # someone further down than this is placed by their plain score
 
 
 @dataclass(frozen=True)
@@ -24,25 +28,54 @@ class Ranking:
     topic: Topic | None
     shares: Mapping[Signal, float]  # the mix that was used
     missing: tuple[Signal, ...]  # the signals with no data, which are left out of it
-    parts: Mapping[Signal, Vector]
+    parts: Mapping[Signal, Vector]  # after the sliders, and before variety
     total: Vector
+    signals: Mapping[Signal, Vector] = field(default_factory=dict)  # each from 0 to 1, before the sliders
+    varied: bool = True
 
     @cached_property
     def suggestions(self) -> tuple[Suggestion, ...]:
-        return self.at(strongest(self.total, self.asker.query.count))
+        return self.top(self.asker.query.count)
+
+    def top(self, count: int) -> tuple[Suggestion, ...]:
+        return tuple(self.suggestion(pick) for pick in islice(self._picks(), count))
 
     def at(self, rows: Rows) -> tuple[Suggestion, ...]:
-        columns = [self.parts[s][rows].tolist() if s in self.parts else [0.0] * len(rows) for s in SIGNALS]
-        return tuple(
-            Suggestion(Subject("person", person.key), person.name, dict(zip(SIGNALS, values, strict=True)))
-            for row, *values in zip(rows.tolist(), *columns, strict=True)
-            if (person := self.asker.index.people[row])
-        )
+        """With their plain scores, as they stand in no list of this ranking's."""
+        return tuple(self.suggestion(Pick(row)) for row in rows.tolist())
 
-    def place(self, row: int) -> int | None:
+    def suggestion(self, pick: Pick) -> Suggestion:
+        parts = [float(self.parts[s][pick.row]) if s in self.parts else 0.0 for s in SIGNALS]
+        return suggestion_of(self.asker.index, pick, parts)
+
+    def place(self, row: int) -> tuple[int, Pick] | None:
         """Someone's rank, however far down; None if they are not a candidate."""
         score = self.total[row]
-        return int((self.total > score).sum() + (self.total[:row] == score).sum()) + 1 if score > 0 else None
+        if score <= 0:
+            return None
+        ahead = self.total > score
+        ahead[:row] |= self.total[:row] == score
+        for place, pick in enumerate(islice(self._picks(), max(VARIED_DEPTH, self.asker.query.count)), 1):
+            if pick.row == row:
+                return place, pick
+            ahead[pick.row] = True
+        return int(ahead.sum()) + 1, Pick(row)
+
+    def _picks(self) -> Iterable[Pick]:
+        if self.varied:
+            return Lineup(self.asker, self.total)
+        return (Pick(row) for row in strongest(self.total, len(self.total)).tolist())
+
+
+def suggestion(person: Person, parts: Sequence[float]) -> Suggestion:
+    return Suggestion(Subject("person", person.key), person.name, dict(zip(SIGNALS, parts, strict=True)))
+
+
+def suggestion_of(index: Index, pick: Pick, parts: Sequence[float]) -> Suggestion:
+    """Variety takes the same share from every part, so they still add up to the score."""
+    person = index.people[pick.row]
+    assert person is not None  # the erased are no candidates
+    return suggestion(person, [part * pick.kept for part in parts])
 
 
 def rank(index: Index, query: Query, model: Model = default.signals) -> Ranking:
@@ -58,7 +91,7 @@ def rank(index: Index, query: Query, model: Model = default.signals) -> Ranking:
     total = sum(parts.values(), np.zeros(len(candidates), np.float32))
     if topic or query.filters.affiliation:
         total[candidates & (total == 0)] = 1e-30  # passing the filter is reason enough to be listed
-    return Ranking(asker, topic, shares, missing, parts, total)
+    return Ranking(asker, topic, shares, missing, parts, total, scores, varied=model is default.signals)
 
 
 def mixed(

@@ -1,18 +1,20 @@
 """Ranks for many askers at once. The scores are those of `rank`; only the costly sums are shared."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
-from core.arrays import Rows, Vector, strongest
+from core.arrays import Rows, Vector
 from core.entities.profile import profile_of
 from core.graph import transitions
 from core.index import Index
-from core.query import SIGNALS, Query, Subject, Suggestion
+from core.query import SIGNALS, Query, Suggestion
 from core.rank.people.asker import Asker
-from core.rank.people.ranking import candidates_for, mixed
+from core.rank.people.ranking import candidates_for, mixed, suggestion_of
 from core.rank.people.signals import STEP_WEIGHTS, Reach, signals_within
+from core.rank.people.variety import Lineup
 from core.records import Person
 
 BATCH = 64  # askers
@@ -31,10 +33,6 @@ def card_query(index: Index, person: Person, blocked: frozenset[int] = frozenset
     )
 
 
-def suggestion(person: Person, parts: Sequence[float]) -> Suggestion:
-    return Suggestion(Subject("person", person.key), person.name, dict(zip(SIGNALS, parts, strict=True)))
-
-
 class Room:
     """The attendees. It takes a tenth of a second to set up, and ranks by no topic or affiliation."""
 
@@ -50,11 +48,9 @@ class Room:
 
     def suggestions(self, queries: Sequence[Query]) -> Iterator[tuple[Suggestion, ...]]:
         for query, parts in zip(queries, self.parts(queries), strict=True):
-            best = strongest(parts.sum(axis=0), query.count)
-            people = (self.index.people[row] for row in self.rows[best].tolist())
-            yield tuple(
-                suggestion(p, its) for p, its in zip(people, parts.T[best].tolist(), strict=True) if p
-            )
+            picks = list(islice(Lineup(Asker(self.index, query), parts.sum(axis=0), self.rows), query.count))
+            theirs = parts.T[np.searchsorted(self.rows, [pick.row for pick in picks])].tolist()
+            yield tuple(suggestion_of(self.index, *each) for each in zip(picks, theirs, strict=True))
 
     def parts(self, queries: Sequence[Query]) -> Iterator[Vector]:
         """For each query, what each signal adds to each attendee's score: signals × `rows`."""

@@ -1,6 +1,6 @@
 import pytest
 
-from core.rank.assign.colleagues import Colleagues
+from core.rank.colleagues import Colleagues
 
 
 def both_ways(first, second):

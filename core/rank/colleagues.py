@@ -34,6 +34,12 @@ class Colleagues:
         ]
 
 
+def are_colleagues(first: str, second: str) -> bool:
+    """The same rule for one pair of affiliations."""
+    (employers, named), (their_employers, they_name) = _names(first), _names(second)
+    return not (employers.isdisjoint(they_name) and their_employers.isdisjoint(named))
+
+
 def _holders(names: Sequence[frozenset[str]]) -> dict[str, Rows]:
     found = defaultdict(list)
     for person, theirs in enumerate(names):
