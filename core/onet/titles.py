@@ -112,6 +112,11 @@ class Titles:
         return near[0] if near else word
 
     @cached_property
+    def counts(self) -> NDArray[np.intp]:
+        """How many titles each occupation goes by, which is all that tells a common one from a rare one."""
+        return np.bincount(self.bonuses.indices, minlength=self.bonuses.shape[1])
+
+    @cached_property
     def _words(self) -> dict[str, list[str]]:
         by_initial = defaultdict(list)
         for word in filter(str.isalpha, self.features):

@@ -31,8 +31,8 @@ class _Moves(NamedTuple):
 
 def refreshed(turn: Turn, lead: str) -> Reply:
     """A lead that ends in a comma is continued; any other is followed by a new sentence."""
-    shown, listing = turn.conversation.shown, turn.listing
-    view: View = shown.view if shown and shown.view in ("companies", "similar") else "roles"
+    listing = turn.listing
+    view = _view(turn)
     count = page_size(listing.count if isinstance(listing, Jobs | Similar) else None)
     now = names.outlook(turn).prospects()
     undo = [turn.button("Undo", Plain("undo"))] if turn.conversation.undo else []
@@ -90,6 +90,16 @@ def refreshed(turn: Turn, lead: str) -> Reply:
     )
 
 
+def _view(turn: Turn) -> View:
+    """The list in view, unless the change can only move another."""
+    shown, was, now = turn.conversation.shown, turn.before.steering, turn.own.steering
+    if now != was and replace(now, small_companies=was.small_companies) == was:
+        return "companies"
+    if shown and shown.view == "similar" and now != was and replace(now, variety=was.variety) == was:
+        return "roles"
+    return shown.view if shown and shown.view in ("companies", "similar") else "roles"
+
+
 def _news(then: Prospects, now: Prospects, goal: Subject | None, moves: _Moves) -> tuple[str, Picture | None]:
     """A goal comes first, however far down it is, so that a promised rank can be seen to come true."""
     told = {step: _in_words(step) for step in moves.risen}
@@ -104,7 +114,7 @@ def _news(then: Prospects, now: Prospects, goal: Subject | None, moves: _Moves) 
             told.pop(step, None)
             told = {step: _in_words(step) + goals.AMONG_OCCUPATIONS * (after is not now), **told}
             drawn = [step, *drawn] if after is now else drawn
-    summary = f"{listed(list(told.values())[:2]) or _no_news(now, _added(then, now), moves)}."
+    summary = f"{listed(list(told.values())[:2]) or _no_news(then, now, moves)}."
     if not drawn:
         return summary, None
     title, lines = _in_words(drawn[0]), dict.fromkeys([*moves.top[: 2 * PAGE], drawn[0], *moves.left[:PAGE]])
@@ -143,7 +153,8 @@ def _in_words(moved: Move) -> str:
     return f"{clipped(moved.label, 60)} {step}"
 
 
-def _no_news(now: Prospects, added: set[str], moves: _Moves) -> str:
+def _no_news(then: Prospects, now: Prospects, moves: _Moves) -> str:
+    added = _added(then, now)
     if moves.left:
         return f"{clipped(moves.left[0].label, 60)} leaves the list"
     unknown = [item.label for item in now.items if item.key in added and not now.counts(item)]
@@ -153,4 +164,6 @@ def _no_news(now: Prospects, added: set[str], moves: _Moves) -> str:
     same = f"your top {count} keep their order" if count > 1 else "your list stays as it was"
     if moves.further:
         return f"{same}. Further down, {_in_words(moves.further[0])}"
+    if now.query.steering.small_companies > then.query.steering.small_companies:
+        return f"{same}: no company that is smaller by this measure fits you well enough to pass them"
     return f"{same}: the rest of your profile outweighs it" if added else same

@@ -59,6 +59,7 @@ def why(turn: Turn, subject: Subject) -> Reply:
     return say(
         f"{suggestion.name} is number {rank} for you. Its score comes from {_shares(suggestion)}.",
         "\n".join(f"• {sentence(reasons.reason(kind, each))}" for each in found[:4]),
+        _discounts(prospects, kind, key),
         *(
             described_by_onet(prospects.outlook, suggestion.name)
             for _ in prospects.outlook.occupation(key)
@@ -152,6 +153,28 @@ def who_holds(outlook: Outlook, kind: Kind, key: int, name: str) -> str:
         ]:
             lines.append(f"{heading}: {reasons.with_counts(shared[:4])}")
     return "\n".join(lines)
+
+
+def _discounts(prospects: Prospects, kind: Kind, key: int) -> str:
+    """What the weights for variety and for smaller companies did to it."""
+    outlook, steering = prospects.outlook, prospects.query.steering
+    holders, twin = outlook.holders(kind, key), prospects.ranking(kind).twins.get(key)
+    has = f"this one has {holders:,}"
+    lines = []
+    if steering.small_companies and kind is Kind.COMPANY:
+        lines.append(
+            f"With smaller companies at {steering.small_companies}, a company counts less the more people "
+            f"I know of who have worked there: {has}."
+        )
+    elif steering.variety and holders:
+        lines.append(
+            f"With variety at {steering.variety}, a {kind} counts less the more holders it has: {has}."
+        )
+    elif steering.variety:
+        lines.append(f"With variety at {steering.variety}, occupations that go by many titles count less.")
+    if twin:
+        lines.append(f"It loses for being like {clipped(outlook.name(kind, twin) or '', 60)}, higher up.")
+    return " ".join(lines)
 
 
 def _why_similar(turn: Turn, prospects: Prospects, subject: Subject) -> Reply:

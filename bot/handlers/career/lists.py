@@ -30,6 +30,7 @@ LEADS = {
     "companies": "the companies that fit you best:",
     "similar": "the careers most like yours:",
 }
+SIZE = "A company's size here is how many people I know of who have worked there, not its real headcount."
 DIRECTIONS = "These are directions that other careers took, not vacancies."
 
 
@@ -98,12 +99,15 @@ def remember(turn: Turn, view: View, subjects: Sequence[Subject], count: int) ->
 
 
 def footnote(turn: Turn, prospects: Prospects, view: View, suggestions: Sequence[Suggestion]) -> Text | None:
-    what_if = prospects.query.steering.what_if
+    steering = prospects.query.steering
+    what_if = steering.what_if
     from_onet = view == "roles" and any(
         panel is None for s in suggestions for panel, _ in prospects.ranking(Kind.ROLE).votes(s.subject.key)
     )
     notes = [
         f"What-if: {described(what_if)}." if what_if else "",
+        f"Variety is at {steering.variety}." if steering.variety and view in KINDS else "",
+        SIZE if steering.small_companies and view == "companies" else "",
         IMAGINED if what_if.added and turn.first_time("imagined") else "",
         DIRECTIONS if view in KINDS and not from_onet and turn.first_time("directions") else "",
         reasons.ONET_CREDIT if from_onet else "",

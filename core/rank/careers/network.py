@@ -43,6 +43,7 @@ class Targets:
 
     kind: Kind
     spelled: Mapping[int, Mapping[int, str]] = field(default_factory=dict)  # by row, then by target
+    names: Mapping[int, str] = field(default_factory=dict)  # resolved, by target
     held: Bags[int] = field(default_factory=Bags)
     words: Bags[str] = field(default_factory=Bags)
     phrases: Bags[str] = field(default_factory=Bags)  # words and pairs of words: how alike two names are
@@ -53,11 +54,10 @@ class Targets:
         new = {
             key: text for job in jobs.values() for key, text in job.items() if key not in self.held.columns
         }
+        names = {key: resolve(self.kind, text).name for key, text in new.items()}
         words = {
-            holding.columns[key]: dict.fromkeys(
-                sorted(resolve(self.kind, text).name.split()[:LONGEST_NAME]), 1.0
-            )
-            for key, text in new.items()
+            holding.columns[key]: dict.fromkeys(sorted(name.split()[:LONGEST_NAME]), 1.0)
+            for key, name in names.items()
         }
         phrases = {
             column: name | dict.fromkeys(map(" ".join, combinations(name, 2)), PAIR_WEIGHT)
@@ -68,7 +68,10 @@ class Targets:
         if not new:
             return patched
         return replace(
-            patched, words=self.words.with_rows(words, width), phrases=self.phrases.with_rows(phrases, width)
+            patched,
+            names={**self.names, **names},
+            words=self.words.with_rows(words, width),
+            phrases=self.phrases.with_rows(phrases, width),
         )
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.entities.profile import key_of
+from core.entities.resolve import resolve
 from core.onet.reference import Occupation
 from core.query import Query, Subject, Suggestion
-from core.rank.careers import occupations
+from core.rank.careers import occupations, variety
 from core.rank.careers.items import Item, Items, items_of
 from core.rank.careers.network import target_key
 from core.rank.careers.panel import Panel
@@ -75,6 +76,11 @@ class Outlook:
     def holders(self, kind: Kind, key: int) -> int:
         return sum(len(panel.holders(kind, key)) for panel in self.panels)
 
+    def resolved(self, kind: Kind, key: int) -> str:
+        """A candidate's name as it is compared."""
+        held = (panel.network.targets[kind].names.get(key) for panel in self.panels)
+        return next(filter(None, held), None) or resolve(kind, self.name(kind, key) or "").name
+
 
 @dataclass(frozen=True)
 class Ballot:
@@ -90,6 +96,7 @@ class Ranking:
     kind: Kind
     keys: NDArray[np.int64]  # every candidate, best first
     ballots: tuple[Ballot, ...]
+    twins: Mapping[int, int] = field(default_factory=dict)  # what an entry lost to, under variety
 
     def rank(self, key: int) -> int | None:
         found = np.flatnonzero(self.keys == key)
@@ -143,10 +150,7 @@ class Prospects:
 
     def ranking(self, kind: Kind) -> Ranking:
         if kind not in self._rankings:
-            ballots = tuple(self._ballots(kind))
-            keys, places = np.unique(np.concatenate([[], *(b.keys for b in ballots)]), return_inverse=True)
-            scores = np.bincount(places, np.concatenate([[], *(b.scores for b in ballots)]))
-            self._rankings[kind] = Ranking(kind, keys[_best_first(keys, scores)].astype(np.int64), ballots)
+            self._rankings[kind] = self._merged(kind, tuple(self._ballots(kind)))
         return self._rankings[kind]
 
     def labelled(self, parts: Vector) -> dict[str, float]:
@@ -188,9 +192,29 @@ class Prospects:
                 keys.update(*map(panel.network.targets[kind].named, BEFORE_A_PHD))
         return keys
 
+    def _merged(self, kind: Kind, ballots: tuple[Ballot, ...]) -> Ranking:
+        if not any(len(ballot.keys) for ballot in ballots):
+            return Ranking(kind, np.array([], np.int64), ballots)
+        keys, places = np.unique(np.concatenate([ballot.keys for ballot in ballots]), return_inverse=True)
+        scores = np.bincount(places, np.concatenate([ballot.scores for ballot in ballots]))
+        order = _best_first(keys, scores)
+        if not (weight := self.query.steering.variety):
+            return Ranking(kind, keys[order], ballots)
+        leading = keys[order[: variety.COMPARED]].tolist()
+        spread = variety.spread(scores[order], [self.outlook.resolved(kind, key) for key in leading], weight)
+        factors = np.zeros(len(keys))
+        factors[order] = spread.factors
+        return Ranking(
+            kind,
+            keys[_best_first(keys, scores * factors)],
+            tuple(replace(b, scores=b.scores * factors[np.searchsorted(keys, b.keys)]) for b in ballots),
+            {leading[place]: leading[above] for place, above in spread.twins.items()},
+        )
+
     def _ballots(self, kind: Kind) -> Iterator[Ballot]:
         barred = [*self.own(kind), *(s.key for s in self.query.dismissed if s.kind == SUBJECTS[kind])]
         model, onet = self.outlook.model, self.outlook.sources.onet
+        steering = self.query.steering
 
         def ballot(keys: NDArray[np.int64], scores: Vector, trust: float, panel: Panel | None) -> Ballot:
             open_to = (scores > 0) & ~np.isin(keys, barred)
@@ -201,11 +225,17 @@ class Prospects:
         for panel, likeness in self.likeness.items():
             scores = panel.scores(self._asked[panel], likeness, kind, model)
             trust = _trust(panel, likeness.people, kind)
-            cast = ballot(panel.network.targets[kind].keys, scores, trust, panel)
+            keys = panel.network.targets[kind].keys
+            if steering.variety or steering.small_companies:
+                holders = np.sum([each.headcounts(kind, keys) for each in self.outlook.panels], axis=0)
+                scores = scores * variety.rarity(holders, kind, steering)
+            cast = ballot(keys, scores, trust, panel)
             doubt *= 1 - trust * bool(len(cast.keys))
             yield cast
         if onet and kind is Kind.ROLE and model == "default" and doubt and self.fit:
-            scores = self.fit.parts.sum(axis=0)
+            scores = self.fit.parts.sum(axis=0) * variety.rarity(
+                onet.titles.counts.astype(float), kind, steering
+            )
             scores[list(self.fit.held)] = 0
             places = occupations.keys(onet)
             yield ballot(np.fromiter(places, np.int64), scores[list(places.values())], doubt, None)

@@ -104,6 +104,13 @@ class Panel:
         rows = self.network.targets[kind].holders(key)
         return rows[self.counted[rows]]
 
+    def headcounts(self, kind: Kind, keys: NDArray[np.int64]) -> Vector:
+        """How many people hold each of these targets."""
+        counts, own = np.zeros(len(keys)), self.network.targets[kind].keys
+        _, wanted, found = np.intersect1d(keys, own, assume_unique=True, return_indices=True)
+        counts[wanted] = self._tally(kind).holders[found]
+        return counts
+
     def having(self, name: str, among: NDArray[np.int32] | None = None) -> Iterator[tuple[int, Entity]]:
         """Each row that has an entity of this resolved name, whatever its kind, with that entity."""
         for row in self.with_term(terms.WHOLE + name, among).tolist():

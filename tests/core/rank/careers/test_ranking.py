@@ -24,6 +24,8 @@ ENTITIES = career(
 profiles = st.lists(st.sampled_from(ENTITIES), max_size=6).map(tuple)
 cards = profiles.map(lambda entities: Person("", "", entities=entities))
 crowds = st.dictionaries(st.integers(1, 12), cards, max_size=12)
+weights = st.sampled_from([0, 25, 100])
+discounts = st.builds(Steering, variety=weights, small_companies=weights)
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 
 
@@ -60,11 +62,20 @@ def test_only_the_semantic_models_see_that_two_spellings_are_one_degree():
 
 
 @seeded
-@given(crowds, profiles, st.sampled_from(MODELS), st.sampled_from(["roles", "companies"]), st.booleans())
-def test_lists_are_ordered_explained_and_free_of_what_the_asker_holds(crowd, profile, model, kind, onet):
+@given(
+    crowds,
+    profiles,
+    st.sampled_from(MODELS),
+    st.sampled_from(["roles", "companies"]),
+    st.booleans(),
+    discounts,
+)
+def test_lists_are_ordered_explained_and_free_of_what_the_asker_holds(
+    crowd, profile, model, kind, onet, steering
+):
     contacts = Contacts.build([Contact("A", "Bolt", "Data Analyst", 1)], ONET) if onet else None
     sources = Sources(Network.build(crowd), contacts, ONET if onet else None)
-    prospects = Outlook(sources, Query(profile=profile), model).prospects()
+    prospects = Outlook(sources, Query(profile=profile, steering=steering), model).prospects()
     wanted = Kind.ROLE if kind == "roles" else Kind.COMPANY
     found = prospects.suggestions(wanted, 20)
     voted = [sum(score for _, score in prospects.ranking(wanted).votes(s.subject.key)) for s in found]
@@ -89,12 +100,13 @@ def test_a_patched_network_ranks_as_a_rebuilt_one(crowd, changes, profile):
 
 
 @seeded
-@given(crowds, st.frozensets(st.integers(1, 12)), profiles, st.sampled_from(MODELS))
-def test_the_unseen_and_the_asker_count_as_little_as_the_absent(crowd, unseen, profile, model):
+@given(crowds, st.frozensets(st.integers(1, 12)), profiles, st.sampled_from(MODELS), discounts)
+def test_the_unseen_and_the_asker_count_as_little_as_the_absent(crowd, unseen, profile, model, steering):
     rest = {key: person for key, person in crowd.items() if key not in unseen | {1}}
     for kind in ("roles", "companies"):
         assert same(
-            scores(crowd, profile, model, kind, unseen=unseen, person=1), scores(rest, profile, model, kind)
+            scores(crowd, profile, model, kind, unseen=unseen, person=1, steering=steering),
+            scores(rest, profile, model, kind, steering=steering),
         )
 
 
@@ -116,6 +128,57 @@ TWO_WAYS = people("skill:Python, role:Analyst", "skill:Baking, role:Chef")
 )
 def test_steering_moves_the_list(model, steering, expected):
     assert list(scores(TWO_WAYS, "skill:Python, skill:Baking", model, steering=steering)) == expected
+
+
+def test_variety_puts_another_role_before_a_twin_of_the_first():
+    crowd = people(
+        *["skill:C, role:Chef"] * 5, *["skill:C, role:Senior Chef"] * 4, *["skill:C, role:Baker"] * 3
+    )
+    assert list(scores(crowd, "skill:C")) == ["Chef", "Senior Chef", "Baker"]
+    assert list(scores(crowd, "skill:C", steering=Steering(variety=25))) == ["Chef", "Baker", "Senior Chef"]
+
+
+def test_variety_reaches_past_the_entries_that_are_compared():
+    crowd = people(*(f"skill:C, role:Chef {'x' * (n % 9 + 1)}{n}z" for n in range(150)))
+    query = Query(profile=career("skill:C"), steering=Steering(variety=50), count=150)
+    found = [s.score for s in recommend(Sources(Network.build(crowd)), query, "roles")]
+    assert len(found) == 150
+    assert found == pytest.approx(sorted(found, reverse=True), rel=1e-4)
+
+
+def test_variety_discounts_twins_among_onets_occupations():
+    plain, varied = (scores(Sources(onet=ONET), "role:nurse", steering=Steering(variety=v)) for v in (0, 50))
+    assert varied["Nurse Practitioners"] < plain["Nurse Practitioners"]
+
+
+BIG_AND_SMALL = people(
+    *["skill:C, role:Chef, company:Acme"] * 9,
+    *["skill:C, role:Baker, company:Bolt"] * 3,
+    *["skill:Law"] * 200,
+)
+
+
+@pytest.mark.parametrize(
+    ("steering", "company", "role"),
+    [
+        (Steering(), "Acme", "Chef"),
+        (Steering(small_companies=80), "Bolt", "Chef"),
+        (Steering(variety=100), "Bolt", "Baker"),
+    ],
+)
+def test_the_common_lose_to_the_rare(steering, company, role):
+    firsts = [
+        next(iter(scores(BIG_AND_SMALL, "skill:C", kind=k, steering=steering)))
+        for k in ("companies", "roles")
+    ]
+    assert firsts == [company, role]
+
+
+def test_a_company_is_not_small_because_few_of_the_askers_contacts_are_there():
+    contacts = Contacts.build([Contact("A", "Acme", "Cook", 1), Contact("B", "Bolt", "Cook", 2)], None)
+    sources = Sources(Network.build(BIG_AND_SMALL), contacts)
+    found = scores(sources, "role:Cook", kind="companies", steering=Steering(small_companies=25))
+    assert found["Bolt"] > found["Acme"]
 
 
 def test_a_dismissed_role_stays_off_and_the_usual_spelling_is_used():
@@ -169,15 +232,15 @@ def test_a_skill_reaches_contacts_only_through_what_onet_infers():
 
 
 @seeded
-@given(crowds, profiles, st.sampled_from(["Chef", "Data Engineer", "Data Scientists"]))
-def test_every_promised_rank_is_an_improvement_that_comes_true(crowd, profile, goal):
+@given(crowds, profiles, st.sampled_from(["Chef", "Data Engineer", "Data Scientists"]), discounts)
+def test_every_promised_rank_is_an_improvement_that_comes_true(crowd, profile, goal, steering):
     sources, query, key = (
         Sources(Network.build(crowd), None, ONET),
-        Query(profile=profile),
+        Query(profile=profile, steering=steering),
         target_key(Kind.ROLE, goal),
     )
     found = gaps(Outlook(sources, query).prospects(), Kind.ROLE, key)
     for addition in found.additions:
-        tried = replace(query, count=99, steering=Steering(what_if=Edits((addition.entity,))))
+        tried = replace(query, count=99, steering=replace(steering, what_if=Edits((addition.entity,))))
         assert recommend(sources, tried, "roles")[addition.rank - 1].subject.key == key
         assert addition.rank < (found.rank_now or 99)
