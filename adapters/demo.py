@@ -36,16 +36,16 @@ def open_demo(
     with database.write() as store:
         community, you = store_demo(store)
         if organizer:
-            _give_everyone_an_account(store, community)
+            give_accounts(store, community)
         who = guest or people.find(store, community, you)
     engine = Engine(database, settings.model_copy(update={"cache_folder": folder}))
     return Terminal(engine, community, who, organizer=organizer), community
 
 
-def _give_everyone_an_account(store: Transaction, community: Community) -> None:
-    """So that a broadcast has somebody to reach."""
+def give_accounts(store: Transaction, community: Community, every: int = 1) -> None:
+    """To every attendee, or every so many, so that a broadcast has somebody to reach."""
     linked = {member.person for member in members.of_community(store, community.key)}
-    for person in people.everyone(store, community):
-        if person.attending and person.key not in linked:
+    for person in [person for person in people.everyone(store, community) if person.attending][::every]:
+        if person.key not in linked:
             account = accounts.create(store, identity_of(community, person).address, person.name)
             members.change(store, members.join(store, account.key, community.key), person=person.key)

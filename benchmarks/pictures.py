@@ -13,6 +13,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 from random import Random
+from timeit import repeat
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -24,6 +25,8 @@ from charts.canvas import Canvas
 from charts.render import lay_out, render, warm_up
 from core.demo import generate
 from core.demo.vocabulary import topics, tracks
+
+plt.switch_backend("agg")
 
 ROUNDS = 25
 FIRST_PICTURE = """
@@ -96,6 +99,12 @@ def pyplot_copy(canvas: Canvas) -> bytes:
     return _saved(figure)
 
 
+def pyplot_ms(chart: specs.Chart) -> float:
+    """Wall time, and the better of two tries: pyplot is spared its first use of a font or a word."""
+    canvas = lay_out(chart)
+    return 1000 * min(repeat(partial(pyplot_copy, canvas), number=1, repeat=2))
+
+
 def pyplot_bars(chart: specs.StackedBars, height: int) -> bytes:
     figure, axes = plt.subplots(figsize=(theme.WIDTH / 100, height / 100), dpi=100)
     left = np.zeros(len(chart.bars))
@@ -140,7 +149,6 @@ def compare(name: str, chart: specs.Chart, baseline: Callable[[], bytes]) -> Non
 
 
 def main() -> None:
-    plt.switch_backend("agg")
     warm_up()
     charts = examples()
     print(
