@@ -31,7 +31,7 @@ async def examine(settings: Settings) -> list[Finding]:
             stored = communities.every(store)
         findings += _database(database, stored)
     except KithError as error:
-        findings.append(Finding("database", "fault", f"{error}. Check KITH_DATABASE_URL."))
+        findings.append(Finding("database", "fault", f"{error} Check KITH_DATABASE_URL."))
     if slack_api.is_wanted(settings):
         findings += await _slack(settings, stored)
     if settings.telegram_bot_token:
@@ -63,7 +63,7 @@ def _cache(settings: Settings) -> Finding:
 
 
 def _database(database: Database, stored: Sequence[Community]) -> Iterator[Finding]:
-    yield Finding("database", "ok", str(database.url))  # a URL prints without its password
+    yield Finding("database", "ok", database.name)
     if filled := [community.name for community in stored if community.revision]:
         yield Finding("communities", "ok", ", ".join(filled))
     else:

@@ -9,12 +9,16 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from itertools import count
 from typing import TypeVar
 
 from adapters.delivery import Fault, RetryLater, Sender, Unconfirmed, Undeliverable
 from adapters.gateway import Gateway
+from bot.pruning import prune
+from core.logs import log_fault
 from core.store import outbox
 from core.store.db import Database, Transaction
+from core.store.errors import Unavailable
 from core.store.outbox import Claim, Route, State
 
 Result = TypeVar("Result")
@@ -22,6 +26,8 @@ Result = TypeVar("Result")
 POLL = 0.5  # seconds between looks at an empty outbox
 GIVE_WAY = 2.0  # seconds between letters while a live reply is held up
 LONGEST_REST = 60.0
+PRUNE_EVERY = 600.0
+PRUNING_PAUSE = 0.1  # between batches, so that turns get their go
 SEND_TIMEOUT = outbox.LEASE.total_seconds() * 0.75  # over before another process may take the letter
 
 log = logging.getLogger(__name__)
@@ -35,11 +41,12 @@ class Courier:
     def __init__(self, database: Database, gateway: Gateway, senders: Sequence[Sender]) -> None:
         self._database, self._gateway, self._senders = database, gateway, senders
         self._doubts: Counter[Route] = Counter()  # sends in a row that got no answer
+        self._outages: dict[object, str] = {}  # why each kind of round last failed, which is logged once
         self._stopping = asyncio.Event()
 
     async def run(self) -> None:
-        """Deliver until stopped. The engine's slow jobs, such as planning a broadcast, run alongside."""
-        await asyncio.gather(self._keep(self._deliver_round), self._keep(self._work_round))
+        """Deliver until stopped. Pruning and the engine's slow jobs, such as planning, run alongside."""
+        await asyncio.gather(*map(self._keep, (self._deliver_round, self._work_round, self._prune_round)))
 
     def stop(self) -> None:
         """Let `run` end once the letter in hand is marked."""
@@ -50,11 +57,19 @@ class Courier:
         while not self._stopping.is_set():
             try:
                 wait = await round_()
-            except Exception:  # the database may be away; a claimed letter is due again after its lease
-                log.exception("a round of the courier failed")
+                self._outages.pop(round_, None)
+            except Unavailable as error:
+                if self._outages.get(round_) != str(error):
+                    log.warning("%s", error)
+                self._outages[round_], wait = str(error), 4 * POLL
+            except Exception as error:  # a claimed letter is due again after its lease
+                log_fault(log, "a round of the courier failed", error)
                 wait = 10 * POLL
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._stopping.wait(), wait)
+
+    async def _prune_round(self) -> float:
+        return PRUNING_PAUSE if await asyncio.to_thread(prune, self._database, _now()) else PRUNE_EVERY
 
     async def _work_round(self) -> float:
         return 0 if await asyncio.to_thread(self._gateway.engine.work) else POLL
@@ -67,6 +82,8 @@ class Courier:
         turn = await asyncio.to_thread(self._next_turn, sender.route)
         if turn is None or self._stopping.is_set():
             return POLL
+        if self._deliver_round in self._outages:
+            return 4 * POLL  # leases have lapsed, so first let other processes mark what they had sent
         if (wait := (turn - _now()).total_seconds()) > 0:
             return min(wait, POLL)
         gap = timedelta(seconds=sender.letter_gap(None))
@@ -89,7 +106,7 @@ class Courier:
             else:
                 outbox.mark(store, held, state)
 
-        await self._write(record)
+        await self._insist(record)
         log.info("letter %d (%s) attempt %d: %s", held.key, held.letter.kind, held.attempts, state)
 
     async def _attempt(self, sender: Sender, held: Claim) -> tuple[State, float]:
@@ -103,6 +120,8 @@ class Courier:
                 await sender.send(held.address, reply, live=False)
         except RetryLater as fault:
             return State.WAITING, fault.seconds
+        except Unavailable:
+            return State.WAITING, POLL
         except Undeliverable:
             return State.UNDELIVERABLE, 0
         except (Unconfirmed, TimeoutError):
@@ -112,8 +131,8 @@ class Courier:
         except Fault as fault:
             log.warning("letter %d: %r", held.key, fault)
             return State.FAILED, 0
-        except Exception:
-            log.exception("letter %d failed", held.key)
+        except Exception as error:
+            log_fault(log, f"letter {held.key} failed", error)
             return State.FAILED, 0
         self._doubts[sender.route] = 0
         return State.SENT, sender.letter_gap(reply) - (_now() - started).total_seconds()
@@ -123,8 +142,14 @@ class Courier:
             return outbox.next_turn(store, route, _now())
 
     async def _write(self, change: Callable[[Transaction], Result]) -> Result:
-        def transact() -> Result:
-            with self._database.write() as store:
-                return change(store)
+        return await asyncio.to_thread(self._database.transact, change)
 
-        return await asyncio.to_thread(transact)
+    async def _insist(self, record: Callable[[Transaction], None]) -> None:
+        """Wait out an outage, and take no other letter meanwhile. One left unmarked would be sent again."""
+        for tries in count():
+            try:
+                return await self._write(record)
+            except Unavailable as error:
+                if not tries:
+                    log.warning("a letter waits to be marked: %s", error)
+            await asyncio.sleep(POLL)

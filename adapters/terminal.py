@@ -2,12 +2,13 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from time import perf_counter, time
 from typing import Any
 
-from bot.engine import Engine
+from bot.engine import Engine, apology_for
 from bot.language import parse
 from bot.messages import (
     Button,
@@ -26,6 +27,7 @@ from bot.replies import extended, say
 from charts import render
 from core.errors import KithError
 from core.records import Address, Community, Person
+from core.store.errors import Unavailable
 
 FILES_KEPT_SECONDS = 24 * 3600  # pictures and exports show names, so they do not pile up
 
@@ -93,12 +95,16 @@ class Terminal:
             )
         except KithError as error:
             reply = say(str(error))
-        self._engine.work()
-        if letters := self._engine.collect(self.identity):
+        except Unavailable as error:
+            reply = apology_for(error)
+        with suppress(Unavailable):  # the reply stands, and the letters wait for the next one
+            self._engine.work()
+            letters = self._engine.collect(self.identity)
             for letter in letters:
                 reply = extended(reply, *letter.parts, buttons=letter.buttons)
                 reply = replace(reply, items=letter.items or reply.items)
-            self._engine.offer(self.identity, reply.buttons)
+            if letters:
+                self._engine.offer(self.identity, reply.buttons)
         paths = tuple(self._save(part) for part in reply.parts if isinstance(part, Picture | File))
         return Exchange(reply, paths, 1000 * (perf_counter() - started))
 

@@ -2,27 +2,32 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 from time import perf_counter
 
 from bot import admission, dialogue, letters, requests
+from bot.commands import Answer, Ban, Broadcast, Command, Decide, Identify, Introduce, Link, Plain
 from bot.conversation import Conversation, Recent, dump, load_recent
+from bot.errands import Errands
 from bot.handlers import broadcast, home
 from bot.language import parse
 from bot.messages import Button, Identity, Incoming, Reply
 from bot.replies import say
+from bot.requests import Request
 from bot.times import moment
 from bot.turn import Services, Turn, command_of
 from config.settings import Settings
 from core.errors import KithError
 from core.logs import log_fault
 from core.records import Letter
-from core.store import accounts, communities, members, outbox, previews
-from core.store.db import Database
+from core.store import accounts, communities, members, outbox
+from core.store.db import Database, Transaction
+from core.store.errors import Unavailable
+from core.store.statements import SHARED, one_at_a_time
 
 APOLOGY = "Sorry, something went wrong on my side, and nothing was changed. Please try again in a moment."
-PRUNE_EVERY = timedelta(hours=1)
+OUTAGE = "Sorry, I can't reach my records just now. Please send that again in a minute."
 ENROL_BATCH = 50  # accounts a transaction, so that live turns get their go
 
 log = logging.getLogger(__name__)
@@ -32,11 +37,16 @@ def _now() -> datetime:
     return datetime.now(UTC)
 
 
+def apology_for(error: Unavailable) -> Reply:
+    """The cause is for the host's log, as it names the server or the file."""
+    log.warning("%s", error)
+    return say(OUTAGE)
+
+
 class Engine:
     def __init__(self, database: Database, settings: Settings, clock: Callable[[], datetime] = _now) -> None:
         self.services = Services.around(database, settings)
         self._database, self._clock = database, clock
-        self._pruned_at = datetime.min.replace(tzinfo=UTC)
 
     def handle(self, incoming: Incoming) -> Reply | None:
         """None for an event that was handled before. It never raises."""
@@ -45,6 +55,8 @@ class Engine:
             reply = self._handle(incoming)
         except KithError as error:
             return say(str(error))
+        except Unavailable as error:
+            return apology_for(error)
         except Exception as error:
             log_fault(log, "a turn failed", error)
             return say(APOLOGY)
@@ -69,16 +81,14 @@ class Engine:
         for key in filter(None, places):
             self.services.catalog.index(key)
 
-        with self._database.write() as store:
-            if not accounts.is_new_event(store, sender.address, incoming.event_id, now):
-                return None
-            turn = Turn.begin(self.services, store, now, admission.admit(store, sender).key)
-            assert turn is not None  # the account is locked
-            reply = dialogue.respond(turn, request)
-            if now - self._pruned_at > PRUNE_EVERY:
-                self._pruned_at = now
-                accounts.prune(store, now)
-                previews.prune(store, now)
+        errands = Errands()
+        play = partial(self._play, incoming, request, now, errands)
+        played = self._database.transact(play)
+        while errands.run():
+            played = self._database.transact(play)
+        if played is None:
+            return None
+        turn, reply = played
         for task in turn.after_commit:
             try:
                 task()
@@ -86,14 +96,30 @@ class Engine:
                 log_fault(log, "tidying up after a turn failed", error)
         return reply
 
+    def _play(
+        self, incoming: Incoming, request: Request, now: datetime, errands: Errands, store: Transaction
+    ) -> tuple[Turn, Reply] | None:
+        """None for a repeat, and for a turn that has left an errand and is to be played again."""
+        sender = incoming.sender
+        if not errands.done and not accounts.is_new_event(store, sender.address, incoming.event_id, now):
+            return None
+        if _concerns_others(request.command) or _concerns_others(request.then):
+            one_at_a_time(store, SHARED)  # before the account's lock, which its holder may need
+        turn = Turn.begin(self.services, store, now, admission.admit(store, sender).key)
+        assert turn is not None  # the account is locked
+        if request.received:  # contacts cached by a turn that then failed would pass for the next upload's
+            self.services.career_sources.forget(turn.account.key)
+        with errands.noted(), self._database.attempt(store):
+            return turn, dialogue.respond(turn, request)
+        return None
+
     def compose(self, letter: Letter) -> Reply | None:
         """None if the letter should no longer be sent."""
         with self._database.read() as store:
             composed = letters.compose(self.services, store, self._clock(), letter)
         if composed is None:
             return None
-        with self._database.write() as store:
-            letters.remember(store, *composed)
+        self._database.transact(lambda store: letters.remember(store, *composed))
         return composed[1]
 
     def work(self) -> bool:
@@ -102,11 +128,13 @@ class Engine:
 
     def home(self, identity: Identity) -> Reply:
         """A view that changes nothing in the dialogue: "#2" still means the list in the chat."""
-        with self._database.write() as store:
-            account = admission.admit(store, identity)
-        with self._database.read() as store:
-            turn = Turn.begin(self.services, store, self._clock(), account.key)
-            return home.home(turn) if turn else say("Write to me to begin.")
+        try:
+            account = self._database.transact(lambda store: admission.admit(store, identity))
+            with self._database.read() as store:
+                turn = Turn.begin(self.services, store, self._clock(), account.key)
+                return home.home(turn) if turn else say("Write to me to begin.")
+        except Unavailable as error:
+            return apology_for(error)
 
     def enrol(self, identities: Sequence[Identity]) -> int:
         """Link the members whom the platform vouches for, before they ever write. Others get no account."""
@@ -114,9 +142,7 @@ class Engine:
             existing = communities.every(store)
             due = [identity for identity in identities if admission.can_be_linked(store, identity, existing)]
         for start in range(0, len(due), ENROL_BATCH):
-            with self._database.write() as store:
-                for identity in due[start : start + ENROL_BATCH]:
-                    admission.admit(store, identity)
+            self._database.transact(partial(_admit_all, due[start : start + ENROL_BATCH]))
         return len(due)
 
     def seat(
@@ -132,10 +158,14 @@ class Engine:
 
     def collect(self, identity: Identity) -> list[Reply]:
         """The due letters of an account that no courier can reach: the terminal's."""
-        with self._database.write() as store:
-            found = accounts.find(store, identity.address)
-            due = outbox.take_for(store, found[0].key, self._clock()) if found else []
-        return [reply for letter in due if (reply := self.compose(letter))]
+        replies = []
+        with self._database.write() as store:  # one transaction, so that an outage loses no letter
+            found, now = accounts.find(store, identity.address, lock=True), self._clock()
+            for letter in outbox.take_for(store, found[0].key, now) if found else []:
+                if composed := letters.compose(self.services, store, now, letter):
+                    letters.remember(store, *composed)
+                    replies.append(composed[1])
+        return replies
 
     def last_buttons(self, identity: Identity) -> list[Button]:
         with self._database.read() as store:
@@ -157,3 +187,15 @@ class Engine:
             keys = [community.key for community in communities.every(store)]
         for key in keys:
             self.services.catalog.index(key).warm_up()
+
+
+def _concerns_others(command: Command | None) -> bool:
+    """Whether it acts on what another user may be changing, which the account's lock does not cover."""
+    shared = Answer | Ban | Broadcast | Decide | Identify | Introduce | Link
+    return isinstance(command, shared) or command == Plain("undo")
+
+
+def _admit_all(identities: Sequence[Identity], store: Transaction) -> None:
+    one_at_a_time(store, "enrolment")  # two processes could take the same accounts in different orders
+    for identity in identities:
+        admission.admit(store, identity)

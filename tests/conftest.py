@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import databases, postgres
 from tests.support.kith import Kith
 from tests.support.meetup import write_meetup
 
@@ -17,6 +18,33 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 DATA = Path(os.environ.get("KITH_DATA", Path(__file__).parents[2] / "shared" / "data")).resolve()
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgres", action="store_true", help="Keep deployments in a throwaway PostgreSQL, not in SQLite."
+    )
+
+
+@pytest.fixture(autouse=True, scope="session")
+def postgres_server(request):
+    """The server that holds every deployment's database, or None if they are SQLite files."""
+    if not request.config.getoption("postgres"):
+        yield None
+        return
+    with postgres.Postgres() as server, databases.kept_in(server):
+        yield server
+
+
+@pytest.fixture
+def on_postgres(postgres_server):
+    return postgres_server or pytest.skip("needs --postgres")
+
+
+@pytest.fixture
+def on_sqlite(postgres_server):
+    if postgres_server:
+        pytest.skip("is about SQLite")
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 import click
@@ -39,6 +40,7 @@ def chat(
         raise click.UsageError("Say who is chatting: --as PERSON, or --guest NAME.")
     from adapters.terminal import Terminal
     from bot.engine import Engine
+    from bot.pruning import prune
     from core.store import communities, people
 
     settings = read_settings()
@@ -46,6 +48,7 @@ def chat(
     with database.write() as store:
         place = communities.choose(store, community)
         who = people.find(store, place, person) if person else guest or "Organizer"
+    prune(database, datetime.now(UTC))  # a deployment that is never served has no background loop
     terminal = Terminal(Engine(database, settings), place, who, organizer=organizer)
     _converse(
         terminal, f'You are {terminal.identity.name} in {place.title}. Say "help" for ideas.\n', as_json

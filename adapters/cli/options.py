@@ -9,6 +9,7 @@ import click
 import orjson
 
 from core.errors import KithError
+from core.store.errors import Unavailable
 
 if TYPE_CHECKING:
     from config.settings import Settings
@@ -23,7 +24,7 @@ class Kith(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except KithError as error:
+        except (KithError, Unavailable) as error:
             raise click.ClickException(printable(str(error))) from error
 
 
@@ -68,8 +69,10 @@ def open_database(settings: "Settings") -> "Database":
 @contextmanager
 def host_writing(community: str | None) -> Iterator[tuple["Transaction", "Community"]]:
     from core.store import communities
+    from core.store.statements import SHARED, one_at_a_time
 
     with open_database(read_settings()).write() as store:
+        one_at_a_time(store, SHARED)
         yield store, communities.choose(store, community)
 
 

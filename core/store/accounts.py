@@ -3,17 +3,16 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
 from core.records import Account, Address
 from core.store.db import Transaction
-from core.store.tables.accounts import accounts, actions, blocks, events, members
-
-EVENTS_KEPT = timedelta(days=3)  # Slack may retry for a day, and Telegram holds updates for one
-ACTIONS_KEPT = timedelta(days=90)
+from core.store.errors import Conflict
+from core.store.statements import among, insert_new
+from core.store.tables.accounts import accounts, actions, blocks, departures, events, members
 
 
 class State(NamedTuple):
@@ -35,7 +34,8 @@ def _account(row: Mapping[Any, Any]) -> Account:
 def find(store: Transaction, where: Address | int, *, lock: bool = False) -> tuple[Account, State] | None:
     """By address or key. With `lock`, the account's other turns wait until this transaction ends."""
     query = select(accounts).where(*(_at(where) if isinstance(where, Address) else [accounts.c.key == where]))
-    row = store.execute(query.with_for_update() if lock else query).mappings().first()
+    # FOR NO KEY UPDATE, so that others can still post the account a letter.
+    row = store.execute(query.with_for_update(key_share=True) if lock else query).mappings().first()
     return (_account(row), State(row["conversation"], row["typed"])) if row else None
 
 
@@ -51,15 +51,23 @@ def in_community(store: Transaction, community: int) -> list[Account]:
 
 def labelled(store: Transaction, label: str) -> list[Account]:
     platform, _, user = label.partition(":")
-    return [
-        _account(row)
-        for row in store.execute(select(accounts).filter_by(platform=platform, user=user)).mappings()
-    ]
+    query = select(accounts).filter_by(platform=platform, user=user).order_by(accounts.c.key)
+    return [_account(row) for row in store.execute(query).mappings()]
 
 
 def create(store: Transaction, address: Address, name: str, handle: str = "") -> Account:
-    row = {**address._asdict(), "name": name, "handle": handle}
-    return _account(store.execute(insert(accounts).values(row).returning(accounts)).mappings().one())
+    """The account, locked. If another process is making it, this waits and gives that one."""
+    store.execute(insert_new(store, accounts), {**address._asdict(), "name": name, "handle": handle})
+    if found := find(store, address, lock=True):
+        return found[0]
+    raise Conflict("The account was erased meanwhile. Try again.")
+
+
+def remove(store: Transaction, key: int) -> None:
+    """At its owner's wish, which a restore of an earlier backup must honour too."""
+    erased = delete(accounts).where(accounts.c.key == key).returning(accounts.c.token)
+    if token := store.scalar(erased):
+        store.execute(insert_new(store, departures), {"token": token})
 
 
 def change(store: Transaction, key: int, **values: Any) -> None:
@@ -68,15 +76,8 @@ def change(store: Transaction, key: int, **values: Any) -> None:
 
 def is_new_event(store: Transaction, address: Address, event_id: str, now: datetime) -> bool:
     digest = hashlib.sha256("\0".join([*address, event_id]).encode()).hexdigest()[:32]
-    if store.scalar(select(events.c.digest).where(events.c.digest == digest)):
-        return False
-    store.execute(insert(events), {"digest": digest, "at": now})
-    return True
-
-
-def prune(store: Transaction, now: datetime) -> None:
-    store.execute(delete(events).where(events.c.at < now - EVENTS_KEPT))
-    store.execute(delete(actions).where(actions.c.at < now - ACTIONS_KEPT))
+    recorded = insert_new(store, events).returning(events.c.digest)
+    return store.scalar(recorded, {"digest": digest, "at": now}) is not None
 
 
 def keep_actions(store: Transaction, account: int, commands: Mapping[str, str], now: datetime) -> None:
@@ -97,9 +98,9 @@ def kept_action(store: Transaction, account: int, token: str) -> str | None:
 def set_blocks(store: Transaction, account: int, added: Iterable[int], removed: Iterable[int]) -> None:
     rows = [{"account": account, "person": person} for person in added]
     stale = [*removed, *(row["person"] for row in rows)]
-    store.execute(delete(blocks).where(blocks.c.account == account, blocks.c.person.in_(stale)))
+    store.execute(delete(blocks).where(blocks.c.account == account, among(blocks.c.person, stale)))
     if rows:
-        store.execute(insert(blocks), rows)
+        store.execute(insert_new(store, blocks), rows)
 
 
 def blocked_by(store: Transaction, keys: Iterable[int]) -> frozenset[int]:

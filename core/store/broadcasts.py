@@ -1,18 +1,20 @@
 """Broadcasts, their pairs, and who can be reached by one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Select, and_, delete, exists, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, CompoundSelect, and_, delete, exists, func, insert, or_, select, update
 
+from core.store import outbox
 from core.store.accounts import State as Dialogue
 from core.store.db import Transaction
 from core.store.outbox import State
+from core.store.statements import SHARED, among, one_at_a_time
 from core.store.tables.accounts import accounts, members
 from core.store.tables.broadcasts import broadcasts, pairs
 from core.store.tables.community import people
@@ -95,9 +97,11 @@ _TERMS, _SUMMARY = TypeAdapter(Terms), TypeAdapter(Summary)
 
 
 def _where(store: Transaction, *where: ColumnElement[bool], lock: bool = False) -> list[Round]:
-    query = select(broadcasts).where(*where).order_by(broadcasts.c.key)
+    if lock:
+        one_at_a_time(store, SHARED)  # not the rows: two first drafts would find none to lock
+    query = select(*broadcasts.c[tuple(each.name for each in fields(Round))])
     found = []
-    for row in store.execute(query.with_for_update() if lock else query):
+    for row in store.execute(query.where(*where).order_by(broadcasts.c.key)):
         terms, summary = _TERMS.validate_json(row.terms), _SUMMARY.validate_json(row.summary or "{}")
         found.append(Round(**{**row._mapping, "stage": Stage(row.stage), "terms": terms, "summary": summary}))
     return found
@@ -133,8 +137,8 @@ def due(store: Transaction, now: datetime, *, lock: bool = False) -> list[Round]
 
 def keep_plan(store: Transaction, plan: Round, lists: Mapping[int, Sequence[int]], summary: Summary) -> None:
     """Whoever was erased while it was computed is left out."""
-    here = select(people.c.key).where(people.c.community == plan.community, people.c.id.is_not(None))
-    present = set(store.scalars(here))
+    here = select(people.c.key).where(among(people.c.key, lists), people.c.id.is_not(None))
+    present = set(store.scalars(here.with_for_update(read=True, key_share=True)))
     rows = [
         {"broadcast": plan.key, "person": person, "other": other, "place": place}
         for person, others in lists.items()
@@ -162,13 +166,14 @@ def paired(store: Transaction, key: int) -> set[int]:
 
 def of_person(store: Transaction, person: int) -> list[int]:
     """Those whom a broadcast has suggested to this person."""
-    sent = _told(State.SENT, State.UNCONFIRMED).where(pairs.c.person == person)
+    sent = _told(pairs.c.person == person, State.SENT, State.UNCONFIRMED)
     return sorted({other for _, other in store.execute(sent)})
 
 
 def spent_pairs(store: Transaction, community: int) -> list[tuple[int, int]]:
     """Pairs that a broadcast has made or is about to, and those where one has asked to meet the other."""
-    told = _told(State.SENT, State.UNCONFIRMED, State.WAITING).where(members.c.community == community)
+    here = pairs.c.broadcast.in_(select(broadcasts.c.key).where(broadcasts.c.community == community))
+    told = _told(here, State.SENT, State.UNCONFIRMED, State.WAITING)
     asked = select(introductions.c.sender, introductions.c.recipient).where(
         introductions.c.community == community, introductions.c.sender.is_not(None)
     )
@@ -181,9 +186,31 @@ def missed(store: Transaction, plan: Round) -> list[tuple[int, State]]:
     query = query.where(
         _carries(plan.key), members.c.community == plan.community, letters.c.state != State.SENT
     )
-    return [
-        (person, State(state)) for person, state in store.execute(query.order_by(letters.c.key)) if person
+    pruned = select(pairs.c.person, pairs.c.fate).where(
+        pairs.c.broadcast == plan.key, pairs.c.fate != State.SENT
+    )
+    rows = [
+        *store.execute(pruned.distinct().order_by("person")),
+        *store.execute(query.order_by(letters.c.key)),
     ]
+    return [(person, State(state)) for person, state in rows if person]
+
+
+def tally(store: Transaction, key: int) -> Counter[State]:
+    """How many of its letters are in each state, pruned ones included."""
+    pruned = store.scalar(select(broadcasts.c.pruned).where(broadcasts.c.key == key)) or {}
+    counts = Counter({State(state): count for state, count in pruned.items()})
+    return counts + outbox.tally(store, SUGGESTIONS, key)
+
+
+def absorb(store: Transaction, key: int, state: State, recipients: Sequence[int]) -> None:
+    """Keep what reports and later plans need of the letters to these accounts, which are being pruned."""
+    counts = store.scalar(select(broadcasts.c.pruned).where(broadcasts.c.key == key)) or {}
+    change(store, key, pruned={**counts, state: counts.get(state, 0) + len(recipients)})
+    persons = select(members.c.person).where(among(members.c.account, recipients))
+    store.execute(
+        update(pairs).where(pairs.c.broadcast == key, pairs.c.person.in_(persons)).values(fate=state)
+    )
 
 
 def inboxes(
@@ -197,7 +224,7 @@ def inboxes(
     )
     columns = (accounts.c.key, accounts.c.platform, members.c.banned, accounts.c.muted_until, bounced)
     query = select(members.c.person, *columns, accounts.c.conversation).select_from(members.join(accounts))
-    whose = members.c.person.is_not(None) if persons is None else members.c.person.in_(persons)
+    whose = members.c.person.is_not(None) if persons is None else among(members.c.person, persons)
     order = (accounts.c.platform == "terminal", accounts.c.active_at.desc().nulls_last(), accounts.c.key)
     found = defaultdict(list)
     for person, *values, conversation in store.execute(
@@ -222,8 +249,9 @@ def _carries(key: ColumnElement[int] | int) -> ColumnElement[bool]:
     return and_(letters.c.kind == SUGGESTIONS, letters.c.about == key)
 
 
-def _told(*states: State) -> Select[int, int]:
+def _told(which: ColumnElement[bool], *states: State) -> CompoundSelect[int, int]:
     """The pairs of those whose letter is in one of these states."""
-    query = select(pairs.c.person, pairs.c.other).join(members, members.c.person == pairs.c.person)
+    chosen = select(pairs.c.person, pairs.c.other).where(which)
     theirs = and_(letters.c.account == members.c.account, _carries(pairs.c.broadcast))
-    return query.join(letters, theirs).where(letters.c.state.in_(states))
+    kept = chosen.join(members, members.c.person == pairs.c.person).join(letters, theirs)
+    return kept.where(letters.c.state.in_(states)).union_all(chosen.where(pairs.c.fate.in_(states)))

@@ -11,20 +11,26 @@ from core.codes import new_code
 from core.errors import KithError
 from core.records import UNNAMED, Community
 from core.store.db import Transaction
+from core.store.statements import among, one_at_a_time
 from core.store.tables.community import communities, people
+
+UNSEEN = "\x1f"  # starts the name of a community that is not yet published, or is being purged
+_SEEN = select(communities).where(~communities.c.name.startswith(UNSEEN))
 
 
 def every(store: Transaction) -> list[Community]:
-    return [Community(**row) for row in store.execute(select(communities).order_by("key")).mappings()]
+    return [Community(**row) for row in store.execute(_SEEN.order_by("key")).mappings()]
 
 
 def get(store: Transaction, key: int) -> Community | None:
-    row = store.execute(select(communities).where(communities.c.key == key)).mappings().first()
+    row = store.execute(_SEEN.where(communities.c.key == key)).mappings().first()
     return Community(**row) if row else None
 
 
 def choose(store: Transaction, name: str | None, *, create: bool = False) -> Community:
     """The named community or, with no name, the only one. Where there is none yet, `default` is made."""
+    if create or not every(store):
+        one_at_a_time(store, "new community")
     existing = every(store)
     names = ", ".join(community.name for community in existing)
     if name is None and len(existing) > 1:
@@ -59,7 +65,7 @@ def touch(store: Transaction, key: int, changed: Iterable[int] = (), *, new_edit
     moved = update(communities).where(communities.c.key == key).values(counters)
     revision: int = store.execute(moved.returning(communities.c.revision)).scalar_one()
     if keys := list(changed):
-        store.execute(update(people).where(people.c.key.in_(keys)).values(revision=revision))
+        store.execute(update(people).where(among(people.c.key, keys)).values(revision=revision))
     return revision
 
 

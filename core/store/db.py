@@ -1,57 +1,85 @@
 """Opens the database, brings it up to date, and hands out transactions."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from importlib.resources import files
-from pathlib import Path
-from threading import RLock
-from typing import Any
+import random
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from time import sleep
+from typing import TypeVar
 
-import orjson
-from sqlalchemy import Connection, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import Connection, exc, inspect, text
 
 from core.errors import KithError
+from core.store import schema
+from core.store.backend import PATIENCE, backend_for
+from core.store.errors import Conflict, Locked, Unavailable
+from core.store.statements import one_at_a_time
 
 Transaction = Connection
-MIGRATIONS = files("core.store") / "migrations"
-BUSY_SECONDS = 30
+Result = TypeVar("Result")
+
+SHORT_PATIENCE = 0.1  # seconds, once a write has waited in vain: a queue of users must not each wait in turn
+UPGRADE_PATIENCE = 120.0  # another process may be running the same migration
+TRIES = 4
 
 
 class Database:
+    """Whatever goes wrong around a transaction leaves it as `Unavailable`, and the next one tries afresh."""
+
     def __init__(self, url: str) -> None:
+        self.backend = backend_for(url)
+        self.name, self.engine = self.backend.name, self.backend.engine
+        self._url = url
+        self._patience = PATIENCE
         try:
-            self.url = make_url(url)
-            self.engine = create_engine(
-                self.url,
-                json_serializer=lambda value: orjson.dumps(value).decode(),
-                json_deserializer=orjson.loads,
-                hide_parameters=True,  # a logged error must not quote what a user wrote
-            )
-        except (ArgumentError, ImportError) as error:
-            raise KithError(f"KITH_DATABASE_URL cannot be used: {error}") from error
-        # SQLite makes a waiting writer poll with ever longer sleeps; a lock hands over at once.
-        self._writer = RLock()
-        try:
-            if self.url.get_backend_name() == "sqlite":
-                Path(self.url.database or "").parent.mkdir(parents=True, exist_ok=True)
-                event.listen(self.engine, "connect", _configure_sqlite)
-                event.listen(self.engine, "begin", _begin_sqlite)
             self._upgrade()
-        except (DBAPIError, OSError) as error:
-            raise KithError(
-                f"Cannot open the database {self.url}: {getattr(error, 'orig', error)}"
-            ) from error
+        except Unavailable as error:
+            self.close()
+            raise KithError(str(error)) from error
+        except KithError:
+            self.close()
+            raise
+
+    def __reduce__(self) -> tuple[type["Database"], tuple[str]]:
+        """Another process opens it anew."""
+        return Database, (self._url,)
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        with self.engine.connect() as connection:
+        """One snapshot, which holds up no writer."""
+        with self._explaining(), self.engine.connect() as connection:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        """One transaction: committed at the end of the block, rolled back on any error."""
-        with self._writer, self.engine.execution_options(kith_writes=True).begin() as connection:
+    def write(self, patience: float | None = None) -> Iterator[Transaction]:
+        """One transaction: committed at the end of the block, rolled back on any error.
+
+        `patience` is the seconds to wait for a lock, for work that no user is waiting for.
+        """
+        try:
+            with (
+                self._explaining(),
+                self.backend.write(patience or self._patience, alone=False) as connection,
+            ):
+                yield connection
+        except Locked:
+            self._patience = SHORT_PATIENCE
+            raise
+        self._patience = PATIENCE
+
+    def transact(self, change: Callable[[Transaction], Result]) -> Result:
+        """As `write`, but a change that loses a race is run again, so it must touch only the database."""
+        for _ in range(TRIES - 1):
+            with suppress(Conflict), self.write() as store:
+                return change(store)
+            sleep(random.uniform(0, 0.05))
+        with self.write() as store:
+            return change(store)
+
+    @contextmanager
+    def write_alone(self) -> Iterator[Transaction]:
+        """As `write`, but `Locked` while another process has the database open, and keeping others out."""
+        self.engine.dispose()
+        with self._explaining(), self.backend.write(1.0, alone=True) as connection:
             yield connection
 
     @staticmethod
@@ -59,47 +87,55 @@ class Database:
         """Part of a transaction, which alone is rolled back on an error."""
         return store.begin_nested()
 
+    def is_answering(self) -> bool:
+        """Whether a read succeeds now. It takes no lock that a writer holds."""
+        with suppress(Unavailable, KithError, exc.DBAPIError), self.read() as store:
+            return store.scalar(text("SELECT version_num FROM alembic_version")) is not None
+        return False
+
     def scrub(self) -> None:
-        """After an erasure: SQLite's write-ahead log still holds the old pages until it is emptied."""
-        if self.url.get_backend_name() == "sqlite":
-            with self._writer, self.engine.connect() as connection:
-                connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        """After an erasure. If a long read is in the way, the next round of pruning does it."""
+        with suppress(Unavailable), self._explaining():
+            self.backend.scrub()
 
     def close(self) -> None:
         self.engine.dispose()
 
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (KithError, Unavailable):
+            raise
+        except exc.TimeoutError as error:
+            raise Unavailable(f"Every connection to the database {self.name} is in use.") from error
+        except Exception as error:
+            # The first cause may lie further back: after a full disk, rolling back a savepoint fails too.
+            cause: BaseException | None = error
+            while cause:
+                if explained := self.backend.explain(cause):
+                    raise explained from None  # the driver's detail may quote a row
+                cause = cause.__cause__ or cause.__context__
+            raise
+
     def _upgrade(self) -> None:
-        # Migrations are numbered, so the usual case needs no Alembic, which takes 0.3 s to import.
-        known = sorted(
-            path.name[:4] for path in (MIGRATIONS / "versions").iterdir() if path.name[0].isdigit()
-        )
-        with self.read() as connection:
-            stamped = inspect(connection).has_table("alembic_version")
-            version = connection.scalar(text("SELECT version_num FROM alembic_version")) if stamped else None
-        if version == known[-1]:
-            return
+        with self._explaining():
+            with self.backend.peek() as store:
+                current = self._is_current(store)
+            self.backend.adopt()
+        if not current:
+            with self.write(UPGRADE_PATIENCE) as store:
+                one_at_a_time(store, "migration")
+                if not self._is_current(store):
+                    schema.migrate(store)
+
+    def _is_current(self, store: Transaction) -> bool:
+        known, version = schema.known_versions(), schema.version_of(store)
+        if version is None and (strangers := inspect(store).get_table_names()):
+            raise KithError(
+                f"The database {self.name} holds another program's tables, such as {min(strangers)}. "
+                "Give Kith an empty one."
+            )
         if version is not None and version not in known:
-            raise KithError(f"The database {self.url} was written by a newer Kith. Upgrade Kith to open it.")
-        from alembic import command
-        from alembic.config import Config
-
-        with self.write() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(config, "head")
-
-
-def _configure_sqlite(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # the driver would otherwise begin late, and never before a read
-    for pragma in (
-        f"busy_timeout = {BUSY_SECONDS * 1000}",
-        "journal_mode = WAL",
-        "foreign_keys = ON",
-        "secure_delete = ON",
-    ):
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _begin_sqlite(connection: Connection) -> None:
-    writes = connection.get_execution_options().get("kith_writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+            raise KithError(f"The database {self.name} was written by a newer Kith. Upgrade Kith to open it.")
+        return version == known[-1]

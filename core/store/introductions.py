@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
 from core.store import communities
 from core.store.db import Transaction
+from core.store.statements import insert_new
 from core.store.tables.community import connections
 from core.store.tables.introductions import introductions
 
@@ -83,8 +84,7 @@ def detach(store: Transaction, community: int, account: int) -> None:
 def connect(store: Transaction, community: int, one: int, other: int) -> None:
     first, second = sorted((one, other))
     communities.touch(store, community, [first, second])
-    if not store.execute(select(connections).filter_by(first=first, second=second)).first():
-        store.execute(insert(connections).values(first=first, second=second))
+    store.execute(insert_new(store, connections), {"first": first, "second": second})
 
 
 def totals(store: Transaction, community: int) -> Totals:

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, delete, insert, select, update
 from core.codes import new_code
 from core.records import Claim, Member
 from core.store.db import Transaction
+from core.store.statements import insert_new
 from core.store.tables.accounts import claims, invitations, members
 from core.store.tables.community import people
 
@@ -33,7 +34,7 @@ def join(store: Transaction, account: int, community: int) -> Member:
     """The account's membership, made if it has none."""
     if found := _members(store, (members.c.account == account) & (members.c.community == community)):
         return found[0]
-    store.execute(insert(members), {"account": account, "community": community})
+    store.execute(insert_new(store, members), {"account": account, "community": community})
     return Member(account, community)
 
 
@@ -89,7 +90,7 @@ def invite(store: Transaction, community: int, persons: Iterable[int]) -> dict[i
 def invited(store: Transaction, code: str) -> tuple[int, int] | None:
     """The community and person of an unused code."""
     query = select(people.c.community, people.c.key).join(invitations).where(invitations.c.code == code)
-    return store.execute(query.with_for_update()).first()
+    return store.execute(query.with_for_update(of=invitations)).first()
 
 
 def spend_invitation(store: Transaction, person: int) -> None:

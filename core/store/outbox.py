@@ -10,11 +10,11 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Insert, Row, Select, Table, and_, func, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import ColumnElement, Row, Select, Table, and_, func, select, update
 
 from core.records import Address, Letter
 from core.store.db import Transaction
+from core.store.statements import insert_new
 from core.store.tables.accounts import accounts
 from core.store.tables.outbox import letters, pace
 
@@ -88,7 +88,7 @@ def next_turn(store: Transaction, route: Route, now: datetime) -> datetime | Non
 
 def claim(store: Transaction, route: Route, now: datetime, gap: timedelta) -> Claim | None:
     """Lease the next due letter if the route's pace allows one, and keep the route free for `gap`."""
-    store.execute(_insert_new(store, pace), {**route._asdict(), "free_at": now})
+    store.execute(insert_new(store, pace), {**route._asdict(), "free_at": now})
     turn = update(pace).where(_on(pace, route), pace.c.free_at <= now).values(free_at=now + gap)
     if not store.execute(turn).rowcount:
         return None
@@ -134,13 +134,7 @@ def rest(store: Transaction, route: Route, until: datetime) -> None:
 
 def _post(store: Transaction, many: Iterable[Letter], due_at: datetime, *, bulk: bool) -> None:
     if rows := [{**asdict(each), "state": State.WAITING, "due_at": due_at, "bulk": bulk} for each in many]:
-        store.execute(_insert_new(store, letters), rows)
-
-
-def _insert_new(store: Transaction, table: Table) -> Insert:
-    if store.dialect.name == "postgresql":
-        return postgresql.insert(table).on_conflict_do_nothing()
-    return sqlite.insert(table).on_conflict_do_nothing()
+        store.execute(insert_new(store, letters), rows)
 
 
 def _change(store: Transaction, held: Claim, **values: Any) -> None:

@@ -1,4 +1,4 @@
-"""A deployment on a real SQLite file, driven as its users drive it: by command line and by chat."""
+"""A deployment on a real database, driven as its users drive it: by command line and by chat."""
 
 import json
 import secrets
@@ -10,12 +10,13 @@ from click.testing import CliRunner
 
 from adapters.cli import main
 from adapters.terminal import Terminal, line_of
-from bot.engine import APOLOGY, Engine
+from bot.engine import APOLOGY, OUTAGE, Engine
 from bot.messages import Card, File, Identity, Incoming, Picture, Pressed, Reply, Said, Text, Uploaded
 from config.settings import Settings
 from core.records import Address
 from core.store import accounts, communities, outbox, people
 from core.store.db import Database
+from tests.support import databases
 
 
 @dataclass
@@ -65,7 +66,7 @@ class User:
 
     def send(self, body):
         self.last = Heard(self.kith.engine.handle(Incoming(self.identity, secrets.token_hex(8), body)))
-        assert self.last.text != APOLOGY
+        assert self.last.text not in (APOLOGY, OUTAGE)
         return self.last
 
     def say(self, *lines):
@@ -88,10 +89,11 @@ class User:
 
 
 class Kith:
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, url=None, **settings):
         self.folder, self.now = folder, datetime.now(UTC)
+        self._owns_database = not databases.is_made(folder)
         self.env = {
-            "KITH_DATABASE_URL": f"sqlite:///{folder / 'kith.db'}",
+            "KITH_DATABASE_URL": url or databases.url_for(folder),
             "KITH_CACHE_FOLDER": str(folder / "cache"),
         }
         self.settings = Settings(
@@ -104,6 +106,8 @@ class Kith:
 
     def __exit__(self, *_):
         self.database.close()
+        if self._owns_database:
+            databases.drop(self.folder)
 
     @cached_property
     def engine(self):

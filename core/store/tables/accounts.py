@@ -1,5 +1,7 @@
 """Who is chatting, what they may do, and what is theirs alone."""
 
+import secrets
+
 from sqlalchemy import Column, ForeignKey, Integer, Table, Text, UniqueConstraint
 
 from core.store.tables.columns import Moment, counter, flag, key, metadata, owner, words
@@ -17,12 +19,17 @@ accounts = Table(
     flag("greeted"),
     Column("muted_until", Moment),
     Column("active_at", Moment),
+    Column("pruned_at", Moment),  # when the undo history of an idle account was last dropped
+    Column("token", Text, nullable=False, default=lambda: secrets.token_hex(8)),  # the same in every backup
     counter("contacts_revision"),  # moves when the account's LinkedIn connections do
     words("conversation"),  # versioned JSON: the owner's own words, and other people by key
     words("typed"),  # JSON of the last command and buttons, which may spell a name: an erasure clears it
     UniqueConstraint("platform", "space", "user"),
     sqlite_autoincrement=True,
 )
+
+# The tokens of erased accounts. Being random, they say nothing to anyone who has no backup.
+departures = Table("departures", metadata, Column("token", Text, primary_key=True))
 
 members = Table(
     "members",

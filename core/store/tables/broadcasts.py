@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, ForeignKey, Integer, Table, Text
 
-from core.store.tables.columns import Moment, counter, key, metadata, owner, words
+from core.store.tables.columns import Moment, Typed, counter, key, metadata, owner, words
 
 broadcasts = Table(
     "broadcasts",
@@ -17,6 +17,7 @@ broadcasts = Table(
     Column("send_at", Moment),  # NULL in a draft that is to leave as soon as it is confirmed
     Column("expires_at", Moment),  # while planning: the end of the lease; later: when letters are too late
     counter("attempts"),  # at planning, which tells the lease's holder from an earlier one
+    Column("pruned", Typed(dict[str, int], None)),  # how many of its pruned letters ended in each state
     sqlite_autoincrement=True,
 )
 
@@ -28,4 +29,5 @@ pairs = Table(
     owner("person", "people", primary=True),
     owner("other", "people", primary=True),
     counter("place"),
+    Column("fate", Text),  # the state of the person's letter, once that is pruned
 )

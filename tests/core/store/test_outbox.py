@@ -21,13 +21,12 @@ def after(seconds):
 
 
 @pytest.fixture
-def database(tmp_path):
-    database = Database(f"sqlite:///{tmp_path}/kith.db")
+def database(kith):
+    database = kith.database
     addresses = [Address("slack", "T1", f"U{n}") for n in range(1, 41)] + [Address("terminal", "", "me")]
     with database.write() as store:
         store.execute(insert(accounts), [address._asdict() for address in addresses])
-    yield database
-    database.close()
+    return database
 
 
 @pytest.fixture
@@ -139,12 +138,12 @@ def test_letters_go_with_their_account(store):
     assert not outbox.tally(store, "claim", 1)
 
 
-def test_rival_couriers_never_hold_the_same_letter(database):
+def test_rival_couriers_never_hold_the_same_letter(database, kith):
     with database.write() as store:
         outbox.post_many(store, [Letter("round", account, 1) for account in range(1, 41)], NOON)
 
     def courier(_):
-        own, taken = Database(str(database.url)), []
+        own, taken = Database(kith.settings.database_url), []
         while True:
             with own.write() as store:
                 held = outbox.claim(store, SLACK, NOON, NO_GAP)

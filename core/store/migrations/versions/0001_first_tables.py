@@ -28,6 +28,11 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "departures",
+        sa.Column("token", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("token", name=op.f("pk_departures")),
+    )
+    op.create_table(
         "events",
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
@@ -59,6 +64,8 @@ def upgrade() -> None:
         sa.Column("greeted", sa.Boolean(), nullable=False),
         sa.Column("muted_until", sa.DateTime(), nullable=True),
         sa.Column("active_at", sa.DateTime(), nullable=True),
+        sa.Column("pruned_at", sa.DateTime(), nullable=True),
+        sa.Column("token", sa.Text(), nullable=False),
         sa.Column("contacts_revision", sa.Integer(), nullable=False),
         sa.Column("conversation", sa.Text(), nullable=False),
         sa.Column("typed", sa.Text(), nullable=False),
@@ -227,6 +234,7 @@ def upgrade() -> None:
         sa.Column("send_at", sa.DateTime(), nullable=True),
         sa.Column("expires_at", sa.DateTime(), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("pruned", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["community"], ["communities.key"], name=op.f("fk_broadcasts_community"), ondelete="CASCADE"
         ),
@@ -487,6 +495,7 @@ def upgrade() -> None:
         sa.Column("person", sa.Integer(), nullable=False),
         sa.Column("other", sa.Integer(), nullable=False),
         sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("fate", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["broadcast"], ["broadcasts.key"], name=op.f("fk_pairs_broadcast"), ondelete="CASCADE"
         ),
