@@ -3,14 +3,16 @@
 from threading import Lock
 from typing import assert_never
 
-from charts import bars, before_after, columns, exposure, gap, mutuals, parts, path, words
+from charts import bars, before_after, columns, curves, exposure, gap, measures, mutuals, parts, path, words
 from charts.canvas import Canvas
 from charts.specs import (
     Bar,
     BeforeAfter,
     Chart,
+    Curves,
     Exposure,
     Gap,
+    Measures,
     Mutuals,
     Path,
     StackedBars,
@@ -52,6 +54,10 @@ def lay_out(chart: Chart) -> Canvas:
             gap.draw(canvas, chart)
         case Exposure():
             exposure.draw(canvas, chart)
+        case Curves():
+            curves.draw(canvas, chart)
+        case Measures():
+            measures.draw(canvas, chart)
         case _:
             assert_never(chart)
     return canvas

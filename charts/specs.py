@@ -122,4 +122,24 @@ class Exposure:
     planned: tuple[int, ...]
 
 
-Chart = StackedBars | Path | Mutuals | Words | ThreeColumns | BeforeAfter | Gap | Exposure
+@dataclass(frozen=True, slots=True)
+class Curves:
+    """Shares, from 0 to 1, at a few steps: a line for each ranker. The last one stands out."""
+
+    title: str
+    caption: str
+    steps: tuple[int, ...]
+    lines: tuple[tuple[str, tuple[float, ...]], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Measures:
+    """Rankers side by side: a column of bars for each of one or two measures, all shares from 0 to 1."""
+
+    title: str
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, tuple[float, ...]], ...]
+    focus: str = ""  # the row that stands out
+
+
+Chart = StackedBars | Path | Mutuals | Words | ThreeColumns | BeforeAfter | Gap | Exposure | Curves | Measures

@@ -154,10 +154,14 @@ class Corpus:
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
+def newest_year(years: Sequence[int]) -> int:
+    """A few mistyped years (2202) must not make all the rest look ancient."""
+    return int(np.quantile(years, 0.98, method="lower")) if years else 0
+
+
 def _ages(works: Sequence[Work]) -> Vector:
-    """Years before the newest papers. A few mistyped years (2202) must not make all the rest look ancient."""
-    years = [work.year for work in works if work.year]
-    newest = int(np.quantile(years, 0.98, method="lower")) if years else 0
+    """Years before the newest papers."""
+    newest = newest_year([work.year for work in works if work.year])
     ages = [newest - work.year if work.year else UNDATED_AGE * (work.kind == PAPER) for work in works]
     return np.clip(np.array(ages, np.float32), 0, OLDEST_AGE)
 

@@ -66,6 +66,10 @@ def three_columns(draw):
     )
 
 
+def _shares(columns, most):
+    return up_to(most, st.tuples(labels, st.tuples(*[st.floats(0, 1)] * columns)), least=1)
+
+
 _mutuals = st.builds(specs.Mutual, labels, counts, counts, st.booleans())
 _phrases = up_to(16, st.tuples(labels, weights))
 _people = st.integers(0, 3) | st.integers(0, 300)
@@ -81,5 +85,7 @@ CHARTS = {
     specs.Exposure: st.builds(
         specs.Exposure, titles, st.tuples(labels, labels), up_to(400, _people), up_to(21, _people)
     ),
+    specs.Curves: st.builds(specs.Curves, titles, labels, st.just((1, 3, 5, 10, 20)), _shares(5, 8)),
+    specs.Measures: st.builds(specs.Measures, titles, st.tuples(labels, labels), _shares(2, 12)),
     specs.Gap: st.builds(specs.Gap, titles, st.none() | ranks, up_to(8, st.tuples(labels, ranks))),
 }

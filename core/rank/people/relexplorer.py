@@ -4,8 +4,9 @@ Where the paper is silent: θ is 0.5, the path term is 1 / length (as printed it
 paths are found breadth first, and each term is divided by its largest value among the other attendees.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -13,14 +14,14 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from core.arrays import Mask, Vector, scaled, spread
 from core.corpus import PAPER, Work
-from core.graph import layers
 from core.index import Index
-from core.query import SIGNALS, Query, Signal
+from core.query import SIGNALS, Query, Signal, Suggestion
 from core.rank.people.asker import Asker
 from core.rank.people.ranking import Ranking, rank
 from core.rank.people.signals import in_common
 
 THETA = 0.5
+BATCH = 64  # askers: the bits of a number
 
 
 class RelExplorer:
@@ -52,14 +53,23 @@ class RelExplorer:
         near = sparse.csr_array(placed @ placed.T @ self._graph)
         self._reached_by = (near + near @ self._graph).sign().T.tocsr()
 
+    def suggestions(self, queries: Sequence[Query]) -> Iterator[tuple[Suggestion, ...]]:
+        for start in range(0, len(queries), BATCH):
+            batch = queries[start : start + BATCH]
+            for query, nearness in zip(batch, self._nearness(batch), strict=True):
+                yield self._rank(query, nearness).suggestions
+
     def rank(self, query: Query) -> Ranking:
+        return self._rank(query, self._nearness([query])[0])
+
+    def _rank(self, query: Query, nearness: Vector) -> Ranking:
         """With the three sliders equal, as the paper starts."""
         equal = replace(query.steering, sliders=dict.fromkeys(SIGNALS, 50))
-        return rank(self._index, replace(query, steering=equal), self._signals)
+        return rank(self._index, replace(query, steering=equal), partial(self._signals, nearness))
 
-    def _signals(self, asker: Asker, candidates: Mask) -> dict[Signal, Vector]:
+    def _signals(self, nearness: Vector, asker: Asker, candidates: Mask) -> dict[Signal, Vector]:
         others = asker.index.attending & asker.nameable
-        nearness, common = scaled(self._nearness(asker) * others), scaled(self._common(asker) * others)
+        nearness, common = scaled(nearness * others), scaled(self._common(asker) * others)
         return {
             "academic": scaled(self._cosine(asker) * others) * candidates,
             "social": ((1 - THETA) * nearness + THETA * common) * candidates,
@@ -74,13 +84,27 @@ class RelExplorer:
             own = self._vectorizer.transform([" ".join(self._texts[asker.row])])
         return spread(self._users, own.indices, own.data)
 
-    def _nearness(self, asker: Asker) -> Vector:
-        nearness = np.zeros(len(self._texts))
-        everyone = np.ones(len(nearness), bool)
-        for length, mass in enumerate(
-            layers(asker.index, asker.circle.astype(np.float32), everyone, private=True), 1
-        ):
-            nearness[mass > 0] = 1 / length
+    def _nearness(self, queries: Sequence[Query]) -> Vector:
+        """Askers × people: 1 / the length of the shortest path to each attendee.
+
+        Each asker is one bit of a number, so a single pass over the ties takes every search a step further.
+        """
+        index, graph = self._index, self._graph
+        bits = np.uint64(1) << np.arange(len(queries), dtype=np.uint64)
+        front = np.zeros(len(index.people), np.uint64)
+        for bit, query in zip(bits, queries, strict=True):
+            front[Asker(index, query).circle] |= bit
+        tied = np.flatnonzero(np.diff(graph.indptr))
+        nearness = np.zeros((len(queries), len(front)), np.float32)
+        seen, length = front.copy(), 1
+        while front.any():
+            rows = np.flatnonzero(index.attending & (front > 0))
+            askers, places = np.nonzero(bits[:, None] & front[rows])
+            nearness[askers, rows[places]] = 1 / length
+            front[tied] = np.bitwise_or.reduceat(front[graph.indices], graph.indptr[tied])
+            front &= ~seen
+            seen |= front
+            length += 1
         return nearness
 
     def _common(self, asker: Asker) -> Vector:

@@ -1,0 +1,1 @@
+"""The two papers' evaluations, run on stored data through the rankers that users get."""
