@@ -2,8 +2,9 @@
 
 import logging
 import re
-import traceback
 from typing import Any
+
+from core.logs import trace_of
 
 # Slack's tokens, Telegram's (which is part of every URL), and the tickets in Slack's socket URLs.
 SECRETS = re.compile(r"\b(?:xox[a-z]|xapp)[-.][\w.-]+|\d{3,}(?::|%3A)[\w-]{20,}|(?<=ticket=)[\w-]+")
@@ -17,12 +18,7 @@ class Discreet(logging.Formatter):
         return SECRETS.sub("<secret>", super().format(record))
 
     def formatException(self, ei: Any) -> str:
-        """Where it happened and what kind it was. An exception's own message may quote a user."""
-        lines, error = list[str](), ei[1]
-        while error is not None and len(lines) < 200:
-            lines = [*traceback.format_tb(error.__traceback__), f"{type(error).__qualname__}\n", *lines]
-            error = error.__cause__
-        return "".join(lines).rstrip()
+        return trace_of(ei[1])
 
 
 def start_logging() -> None:
