@@ -7,9 +7,10 @@ next message, which keeps a user's answers in order and lets nobody's wait hold 
 import asyncio
 import logging
 from collections import OrderedDict, deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
@@ -36,6 +37,8 @@ ENROLMENT_YIELDS = 2.0  # seconds at most, so that steady talk cannot stop it
 APOLOGY = "Sorry, something went wrong on my side. Please try again."
 
 log = logging.getLogger(__name__)
+# The answers that the HTTP request in hand waits for. The libraries' dispatch stands between it and `submit`.
+_awaited: ContextVar[list["asyncio.Future[None]"]] = ContextVar("awaited")
 
 
 @dataclass(slots=True)
@@ -59,19 +62,32 @@ class Gateway:
         self._sending_since: dict[Address, float] = {}
         # The engine remembers events across restarts. This spares a second download or a second refusal.
         self._seen: OrderedDict[str, None] = OrderedDict()
+        self._unanswered: dict[str, asyncio.Future[None]] = {}
 
     def submit(self, sender: Sender, address: Address, event_id: str, work: Work) -> None:
         """Queue `work` in the user's lane, without waiting. A `KithError` from it is said to the user."""
-        if event_id in self._seen:
-            return
-        self._seen[event_id] = None
-        if len(self._seen) > REMEMBERED_EVENTS:
-            self._seen.popitem(last=False)
-        if (admitted := self._admit(address, work)) is None:
-            return
-        self._lanes.setdefault(address, deque()).append((event_id, admitted))
-        if address not in self._runners:
-            self._runners[address] = asyncio.create_task(self._run_lane(sender, address))
+        if self._is_new(event_id) and (admitted := self._admit(address, work)):
+            self._unanswered[event_id] = asyncio.get_running_loop().create_future()
+            self._lanes.setdefault(address, deque()).append((event_id, admitted))
+            if address not in self._runners:
+                self._runners[address] = asyncio.create_task(self._run_lane(sender, address))
+        if answer := self._unanswered.get(event_id):
+            _awaited.get([]).append(answer)
+
+    @asynccontextmanager
+    async def until_answered(self, seconds: float) -> AsyncIterator[None]:
+        """Wait, for `seconds` at most, until what the block submits has been answered.
+
+        A platform sends an unacknowledged event again, so one that is acknowledged only now survives a crash.
+        """
+        answers: list[asyncio.Future[None]] = []
+        token = _awaited.set(answers)
+        try:
+            yield
+        finally:
+            _awaited.reset(token)
+        if answers:
+            await asyncio.wait(answers, timeout=seconds)
 
     async def handle(self, incoming: Incoming) -> Reply | None:
         return await self._turn(partial(self.engine.handle, incoming))
@@ -139,6 +155,14 @@ class Gateway:
             if not self._turns:
                 self._idle.set()
 
+    def _is_new(self, event_id: str) -> bool:
+        if event_id in self._seen or event_id in self._unanswered:
+            return False
+        self._seen[event_id] = None
+        if len(self._seen) > REMEMBERED_EVENTS:
+            self._seen.popitem(last=False)
+        return True
+
     def _admit(self, address: Address, work: Work) -> Work | None:
         """The work itself; past the limit a refusal; and nothing for a minute after that refusal."""
         now, limit = self._clock(), self.settings.max_messages_a_minute
@@ -173,6 +197,7 @@ class Gateway:
                     await self.say(sender, address, await _trouble_with(event_id, work))
                 except Exception:
                     log.exception("event %s could not be answered", event_id)
+                self._unanswered.pop(event_id).set_result(None)
                 log.info("event %s user %s %.0f ms", event_id, address.user, (self._clock() - started) * 1000)
         finally:
             del self._lanes[address], self._runners[address]

@@ -39,7 +39,7 @@ class Workspace:
 
     client: AsyncWebClient
     session: aiohttp.ClientSession
-    app_token: str = field(repr=False)
+    secret: str = field(repr=False)  # the app token or, over HTTP, the signing secret
     name: str
     team: str
     enterprise: str | None
@@ -60,10 +60,10 @@ def is_wanted(settings: Settings) -> bool:
 
 
 @asynccontextmanager
-async def connect(settings: Settings) -> AsyncIterator[Workspace]:
+async def connect(settings: Settings, *, http: bool = False) -> AsyncIterator[Workspace]:
     """Raises a `KithError` that names the token at fault."""
     bot_token = _token("SLACK_BOT_TOKEN", settings.slack_bot_token)
-    app_token = _token("SLACK_APP_TOKEN", settings.slack_app_token)
+    secret = _signing_secret(settings) if http else _token("SLACK_APP_TOKEN", settings.slack_app_token)
     # The connect timeout is the shorter one, so that a request that never left is known to be safe to repeat.
     timeout = aiohttp.ClientTimeout(connect=REQUEST_TIMEOUT / 2, sock_read=REQUEST_TIMEOUT, total=120)
     async with aiohttp.ClientSession(timeout=timeout) as session:
@@ -71,13 +71,14 @@ async def connect(settings: Settings) -> AsyncIterator[Workspace]:
         client = AsyncWebClient(bot_token, settings.slack_api_url, session=session, retry_handlers=[])
         with _blaming("SLACK_BOT_TOKEN", client):
             auth = await client.auth_test()
-        with _blaming("SLACK_APP_TOKEN", client):
-            await client.apps_connections_open(app_token=app_token)
+        if not http:
+            with _blaming("SLACK_APP_TOKEN", client):
+                await client.apps_connections_open(app_token=secret)
         granted = auth.headers.get("x-oauth-scopes")
         yield Workspace(
             client,
             session,
-            app_token,
+            secret,
             name=auth.get("team", ""),
             team=auth["team_id"],
             enterprise=auth.get("enterprise_id"),
@@ -124,6 +125,16 @@ def _token(variable: str, secret: SecretStr | None) -> str:
     if not (token.startswith(prefix) and token.isascii() and token.isprintable()):
         raise KithError(f"{variable} is not the right kind of token. Use {source}: it starts with {prefix}")
     return token
+
+
+def _signing_secret(settings: Settings) -> str:
+    secret = settings.slack_signing_secret.get_secret_value().strip() if settings.slack_signing_secret else ""
+    if not (secret.isascii() and secret.isalnum()):
+        fault = "is not a signing secret" if secret else "is not set, and Slack over HTTP needs it"
+        raise KithError(
+            f"SLACK_SIGNING_SECRET {fault}. Use the Signing Secret from the app's Basic Information page."
+        )
+    return secret
 
 
 @contextmanager

@@ -1,10 +1,10 @@
-"""Slack's events. A listener only queues work in the user's lane, so Slack is acknowledged at once."""
+"""Slack's events. A listener only queues work in the user's lane, so Slack can be acknowledged in time."""
 
 import asyncio
 import logging
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -18,8 +18,10 @@ from adapters.delivery import Background, Fault, patiently, wait_then_cancel
 from adapters.gateway import Gateway
 from adapters.slack import incoming, render
 from adapters.slack.api import Workspace, faults
+from adapters.slack.manifest import WEBHOOK_PATH
 from adapters.slack.members import Members
 from adapters.slack.sender import SlackSender
+from adapters.slack.webhook import SlackWebhook
 from bot.messages import Identity, Incoming, Pressed, Said, Text
 from core.errors import KithError
 
@@ -37,7 +39,7 @@ log = logging.getLogger(__name__)
 
 
 class SlackApp:
-    def __init__(self, workspace: Workspace, gateway: Gateway, background: Background) -> None:
+    def __init__(self, workspace: Workspace, gateway: Gateway, background: Background, *, http: bool) -> None:
         if workspace.missing_scopes & ESSENTIAL_SCOPES:
             raise KithError(workspace.scope_advice)
         if workspace.missing_scopes:
@@ -45,21 +47,22 @@ class SlackApp:
         self._workspace, self._gateway, self._background = workspace, gateway, background
         self._members = Members(workspace)
         self.sender = SlackSender(workspace, background, gateway.settings.slack_letters_a_minute)
+        self.webhooks = {WEBHOOK_PATH: SlackWebhook(self._bolt(), workspace.secret, gateway)} if http else {}
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:
-        socket = AsyncSocketModeHandler(self._bolt(), self._workspace.app_token, ping_interval=PING_SECONDS)
-        chores = [
-            asyncio.create_task(self._members.keep_enrolled(self._gateway.enrol)),
-            asyncio.create_task(_forget_dead_urls(socket)),
-        ]
-        try:
-            await socket.connect_async()
+        chores = [asyncio.create_task(self._members.keep_enrolled(self._gateway.enrol))]
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(wait_then_cancel, chores, 0)
+            if not self.webhooks:
+                socket = AsyncSocketModeHandler(
+                    self._bolt(), self._workspace.secret, ping_interval=PING_SECONDS
+                )
+                stack.push_async_callback(socket.close_async)
+                chores.append(asyncio.create_task(_forget_dead_urls(socket)))
+                await socket.connect_async()
             log.info("listening on Slack, workspace %s", self._workspace.team)
             yield
-        finally:
-            await socket.close_async()
-            await wait_then_cancel(chores, 0)
 
     def _bolt(self) -> AsyncApp:
         workspace = self._workspace
@@ -81,7 +84,7 @@ class SlackApp:
             authorize=authorize,
             logger=bolt_log,
             process_before_response=True,  # events of every kind then reach their lanes in arrival order
-            request_verification_enabled=False,  # the socket is already authenticated
+            request_verification_enabled=False,  # a socket is authenticated, and `SlackWebhook` verifies
             raise_error_for_unhandled_request=True,
         )
         app.event("message")(self._on_message)

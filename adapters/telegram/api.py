@@ -19,12 +19,14 @@ from adapters.delivery import (
     Unconfirmed,
     Undeliverable,
 )
+from adapters.webhooks import public_url
 from config.settings import Settings
 from core.errors import KithError
 
 Bot = Application[Any, Any, Any, Any, Any, Any]
 NEVER_LEFT = (httpx.PoolTimeout, httpx.ConnectTimeout, httpx.ConnectError)
 WHERE = "Send /token to @BotFather and copy the whole token, which looks like 123456:ABC-DEF."
+WEBHOOK_PATH = "/telegram"
 
 
 @asynccontextmanager
@@ -50,6 +52,23 @@ async def connect(settings: Settings) -> AsyncIterator[Bot]:
     finally:
         await application.shutdown()
         await application.bot.shutdown()  # the line above skips it after a failed start
+
+
+def webhook_secret(settings: Settings) -> str:
+    """Telegram would take a single character, but whoever guesses the secret can write as any user."""
+    given = settings.telegram_webhook_secret
+    secret = given.get_secret_value().strip() if given else ""
+    if not re.fullmatch(r"[\w-]{16,256}", secret, re.ASCII):
+        fault = "cannot be used" if secret else "is not set, and Telegram's webhook needs it"
+        raise KithError(
+            f"TELEGRAM_WEBHOOK_SECRET {fault}. Make up 16 to 256 letters, digits, _ or -, "
+            "as `openssl rand -hex 32` does, and give every process the same."
+        )
+    return secret
+
+
+def webhook_url(settings: Settings) -> str | None:
+    return public_url(settings, WEBHOOK_PATH)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 
 from telegram import Bot, CallbackQuery, Document, Message, Update, User
@@ -16,10 +16,12 @@ from adapters.gateway import Gateway
 from adapters.telegram import api
 from adapters.telegram.api import faults
 from adapters.telegram.sender import TelegramSender
+from adapters.telegram.webhook import TelegramWebhook
 from bot.messages import Identity, Incoming, Pressed, Said, Uploaded
 from core.errors import KithError
 from core.records import Address
 
+WANTED = (Update.MESSAGE, Update.CALLBACK_QUERY)
 MENU = {
     "jobs": "Roles and employers that fit you",
     "meet": "People worth meeting",
@@ -40,30 +42,39 @@ log = logging.getLogger(__name__)
 
 
 class TelegramApp:
-    def __init__(self, application: api.Bot, gateway: Gateway, background: Background) -> None:
+    def __init__(self, application: api.Bot, gateway: Gateway, background: Background, *, http: bool) -> None:
         self._application, self._gateway, self._background = application, gateway, background
         self._bot: Bot = application.bot
         self.sender = TelegramSender(self._bot, background, gateway.settings.telegram_letters_a_minute)
         name = re.escape(self._bot.username)
         self._own_name = re.compile(rf"(?:^(/\w+)|(?<!\w))@{name}\b(?(1)|[,:]? ?)", re.IGNORECASE)
-
-    @asynccontextmanager
-    async def listening(self) -> AsyncIterator[None]:
-        application, updater = self._application, self._application.updater
-        assert updater
+        self.webhooks = {api.WEBHOOK_PATH: TelegramWebhook(application, gateway)} if http else {}
         # An edit would otherwise match too, and run its command a second time.
         new_messages = filters.UpdateType.MESSAGE & ~filters.StatusUpdate.ALL
         application.add_handler(MessageHandler(new_messages, self._on_message))
         application.add_handler(CallbackQueryHandler(self._on_press))
+
+    @asynccontextmanager
+    async def listening(self) -> AsyncIterator[None]:
         self._background.start("setting the command menu", self._set_menu())
+        async with AsyncExitStack() as stack:
+            if webhook := self.webhooks.get(api.WEBHOOK_PATH):
+                await webhook.announce(WANTED)
+            else:
+                await stack.enter_async_context(self._polling())
+            log.info("listening on Telegram as @%s", self._bot.username)
+            yield
+
+    @asynccontextmanager
+    async def _polling(self) -> AsyncIterator[None]:
+        """Starting to poll removes any webhook, and keeps the updates that were waiting for it."""
+        application, updater = self._application, self._application.updater
+        assert updater
         await application.start()
         try:
             await updater.start_polling(
-                allowed_updates=[Update.MESSAGE, Update.CALLBACK_QUERY],
-                bootstrap_retries=-1,
-                error_callback=_log_failed_poll,
+                allowed_updates=WANTED, bootstrap_retries=-1, error_callback=_log_failed_poll
             )
-            log.info("listening on Telegram as @%s", self._bot.username)
             yield
         finally:
             if updater.running:

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from adapters import courier
-from tests.standins.hosting import hosted, settings_for
+from tests.standins.hosting import PUBLIC_URL, hosted, hosted_over_http, settings_for
 from tests.standins.parrot import Parrot
 from tests.standins.slack import Slack
 from tests.standins.telegram import Telegram
@@ -35,7 +35,10 @@ def parrot():
 
 @pytest.fixture
 def serve(kith, slack, telegram, monkeypatch):
-    """`serve(engine, *standins, **settings)` runs Kith until the test ends or `serve.stop()`."""
+    """`serve(engine, *standins, **settings)` runs Kith until the test ends or `serve.stop()`.
+
+    `serve.http(...)` does the same with webhooks, and gives the proxy.
+    """
     monkeypatch.setattr(courier, "POLL", 0.02)
     with ExitStack() as running:
 
@@ -43,6 +46,11 @@ def serve(kith, slack, telegram, monkeypatch):
             settings = settings_for(kith.folder, *standins, **changes)
             running.enter_context(hosted(settings, kith.database, engine, *standins))
 
-        start.stop = running.close
+        def start_over_http(engine, *standins, **changes):
+            changes = {"public_url": PUBLIC_URL, "slack_app_token": None} | changes
+            settings = settings_for(kith.folder, *standins, **changes)
+            return running.enter_context(hosted_over_http(settings, kith.database, engine, *standins))
+
+        start.stop, start.http = running.close, start_over_http
 
         yield start

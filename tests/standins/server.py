@@ -100,6 +100,7 @@ class Standin:
         self.throttled = []  # the methods that met a rate limit
         self.chats = defaultdict(list)
         self.numbers = count(1)
+        self.outlet = None  # in HTTP mode: what is done with each `Post`. Its result is that of `say`
         self._script = []
         self._recent = defaultdict(deque)
 

@@ -1,20 +1,26 @@
-"""Slack's Web API, Socket Mode and file servers."""
+"""Slack's Web API, Socket Mode, signed posts and file servers."""
 
+import hashlib
+import hmac
 import json
 import re
 import time
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from aiohttp import WSMsgType, web
 
 from adapters.slack.manifest import MANIFEST, SCOPES
 from core.records import Address
 from tests.standins.blocks import decode, read_blocks, read_mrkdwn
+from tests.standins.proxy import Post
 from tests.standins.server import Denied, Shown, Standin, User, eventually, require
 
 TEAM, BOT_USER, BOT_ID = "T0000KITH", "U00000BOT", "B00000BOT"
 BOT_TOKEN, APP_TOKEN = "xoxb-1111-standin-bot", "xapp-1-standin-app"
+SIGNING_SECRET = "standin0signing0secret0of32chars"
 CONVERSATION = re.compile(r"[CGDZ][A-Z0-9]{8,}")
 EVENT_SCOPES = {"message.im": "im:history", "app_mention": "app_mentions:read", "app_home_opened": None}
 
@@ -51,6 +57,23 @@ class Stored:
     completed_at: float | None = None
 
 
+def signed(body, secret=SIGNING_SECRET, age=0):
+    timestamp = str(int(time.time() - age))
+    digest = hmac.new(secret.encode(), f"v0:{timestamp}:".encode() + body, hashlib.sha256).hexdigest()
+    kind = "json" if body.startswith(b"{") else "x-www-form-urlencoded"
+    return {
+        "Content-Type": f"application/{kind}",
+        "X-Slack-Request-Timestamp": timestamp,
+        "X-Slack-Signature": f"v0={digest}",
+    }
+
+
+def as_post(kind, payload):
+    form = {"payload": json.dumps(payload)} if kind == "interactive" else payload
+    body = (json.dumps(payload) if kind == "events_api" else urlencode(form)).encode()
+    return Post("/slack/events", body, partial(signed, body), retried=kind == "events_api")
+
+
 class Slack(Standin):
     def __init__(self, **options):
         super().__init__(**options)
@@ -74,6 +97,7 @@ class Slack(Standin):
         return {
             "SLACK_BOT_TOKEN": BOT_TOKEN,
             "SLACK_APP_TOKEN": APP_TOKEN,
+            "SLACK_SIGNING_SECRET": SIGNING_SECRET,
             "KITH_SLACK_API_URL": f"{self.url}/api/",
         }
 
@@ -96,6 +120,8 @@ class Slack(Standin):
 
     def push(self, kind, payload, **envelope):
         """Send an envelope over the socket, and give its id."""
+        if self.outlet:
+            return self.outlet(as_post(kind, payload))
         id = f"envelope-{next(self.numbers)}"
         socket = eventually(lambda: self._socket)
         self.sent_at[id] = time.monotonic()
@@ -325,7 +351,7 @@ class SlackUser(User):
 
     def upload(self, name, data, caption="", *, declared_size=None):
         file = self.attach(name, data) | ({} if declared_size is None else {"size": declared_size})
-        self.server.event(self.message(caption, subtype="file_share", files=[file]))
+        return self.server.event(self.message(caption, subtype="file_share", files=[file]))
 
     def mention(self, text):
         self.server.event(self.message(f"<@{BOT_USER}> {text}", type="app_mention", channel="C00GENERAL"))

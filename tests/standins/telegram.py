@@ -5,15 +5,18 @@ import html
 import io
 import json
 import re
+import time
 from contextlib import suppress
 
 from aiohttp import web
 from PIL import Image
 
 from core.records import Address
-from tests.standins.server import Breach, Denied, Shown, Standin, User, require
+from tests.standins.proxy import Post
+from tests.standins.server import Breach, Denied, Shown, Standin, User, require, too_many
 
 TOKEN = "424242:standin-token_of_thirty_five_chars"
+WEBHOOK_SECRET = "standin-webhook_secret"
 BOT = {"id": 424242, "is_bot": True, "first_name": "Kith", "username": "kith_standin_bot"}
 GROUP = {"id": -1001, "type": "supergroup", "title": "Everyone"}
 TAGS = {"b", "strong", "i", "em", "u", "ins", "s", "strike", "del", "code", "pre", "blockquote"}
@@ -30,6 +33,7 @@ METHODS = {  # required, optional
     "sendMessage": ("chat_id text", f"link_preview_options {EXTRAS}"),
     "sendPhoto": ("chat_id photo", f"caption {EXTRAS}"),
     "setMyCommands": ("commands", ""),
+    "setWebhook": ("url", "allowed_updates secret_token"),
 }
 
 
@@ -54,7 +58,8 @@ class Telegram(Standin):
         super().__init__(**options)
         self.started, self.blocked = set(), set()
         self.menu = []
-        self.webhook = ""
+        self.webhook, self.webhook_secret, self.webhook_error = "", "", ""
+        self._webhook_set_at = float("-inf")
         self.spinning = set()
         self.files, self.downloads = {}, []
         self._updates, self._repeats = [], []
@@ -62,7 +67,11 @@ class Telegram(Standin):
 
     @property
     def environment(self):
-        return {"TELEGRAM_BOT_TOKEN": TOKEN, "KITH_TELEGRAM_API_URL": self.url}
+        return {
+            "TELEGRAM_BOT_TOKEN": TOKEN,
+            "TELEGRAM_WEBHOOK_SECRET": WEBHOOK_SECRET,
+            "KITH_TELEGRAM_API_URL": self.url,
+        }
 
     def routes(self):
         return [web.post("/bot{token}/{method}", self._api), web.get("/file/bot{token}/{id}", self._download)]
@@ -78,6 +87,14 @@ class Telegram(Standin):
 
     def push(self, update_id=None, **content):
         """Queue an update, and give its id. An id given here is delivered again, as after a crash."""
+        if self.outlet:
+            body = json.dumps({"update_id": update_id or next(self.numbers), **content}).encode()
+            path = "/" + self.webhook.rpartition("/")[2]
+            headers = {
+                "Content-Type": "application/json",
+                "X-Telegram-Bot-Api-Secret-Token": self.webhook_secret,
+            }
+            return self.outlet(Post(path, body, headers.copy))
 
         async def queue():
             update = {"update_id": update_id or next(self.numbers), **content}
@@ -122,7 +139,23 @@ class Telegram(Standin):
         return BOT
 
     async def getWebhookInfo(self):
-        return {"url": self.webhook, "has_custom_certificate": False, "pending_update_count": 0}
+        trouble = {"last_error_message": self.webhook_error, "last_error_date": int(time.time())}
+        waiting = (
+            {"pending_update_count": 3, **trouble} if self.webhook_error else {"pending_update_count": 0}
+        )
+        return {"url": self.webhook, "has_custom_certificate": False, **waiting}
+
+    async def setWebhook(self, url, allowed_updates=None, secret_token=""):
+        if time.monotonic() < self._webhook_set_at + 1:
+            raise too_many(1)
+        self._webhook_set_at = time.monotonic()
+        require(
+            re.fullmatch(r"[A-Za-z0-9_-]{0,256}", secret_token), "secret token contains unallowed characters"
+        )
+        if not url.startswith("https://"):
+            raise Denied("bad webhook: An HTTPS URL must be provided for webhook")
+        self.webhook, self.webhook_secret = url, secret_token
+        return True
 
     async def deleteWebhook(self, drop_pending_updates="false"):
         self.webhook = ""
@@ -231,9 +264,9 @@ class TelegramUser(User):
         self.server.files[id] = data
         size = len(data) if declared_size is None else declared_size
         document = {"file_id": id, "file_unique_id": id, "file_name": name, "file_size": size}
-        self.server.push(message=self.message(document=document, caption=caption or None))
+        return self.server.push(message=self.message(document=document, caption=caption or None))
 
     def tap(self, button):
         self.server.spinning.add(id := str(next(self.server.numbers)))
         query = {"id": id, "from": self.profile, "chat_instance": "1", "data": button["callback_data"]}
-        self.server.push(callback_query=query)
+        return self.server.push(callback_query=query)
