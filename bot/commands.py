@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, get_args
 from core.query import Subject
 
 WhyView = Literal["path", "mutual", "words", "papers", "opener"]
+VARIETY, SMALL_COMPANIES = "variety", "small companies"  # weights that start at 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class Similar:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """`target` is "academic", "social" or "interest", or else a profile item, paper or person as typed."""
+    """`target` is a signal, VARIETY or SMALL_COMPANIES, or else a profile item, paper or person as typed."""
 
     target: str
     change: Literal["up", "down", "set", "off", "only", "invert"]
@@ -106,6 +107,7 @@ class Mark(Pointing):
 class Rate(Pointing):
     intent: ClassVar = "rate"
     stars: int | None = None
+    tuning: bool = False  # Kith picks whom to rate, and goes on to the next
 
 
 @dataclass(frozen=True, slots=True)

@@ -71,6 +71,7 @@ class Conversation:
     focus: Subject | None = None  # what "her" or "that one" means
     undo: tuple[Step, ...] = ()
     told: frozenset[str] = frozenset()  # notices that are given only once
+    next_offer_at: int = 0  # no weights are offered until there are this many ratings
     version: Literal[1] = 1
 
 
@@ -82,6 +83,7 @@ class Question:
     token: str
     expires_at: datetime
     about: int = 0
+    action: str = ""  # the command that "yes" carries out, if it has one
 
 
 @dataclass(frozen=True, slots=True)

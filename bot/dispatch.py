@@ -44,6 +44,7 @@ from bot.handlers import (
     moderation,
     newcomer,
     privacy,
+    ratings,
     records,
     steer,
     talks,
@@ -59,7 +60,11 @@ ORGANIZERS_ONLY = frozenset(
     {"claims", "approve", "reject", "ban", "audit", "stats", "merge", "split", "broadcast"}
     | {"broadcast_test", "broadcast_confirm", "broadcast_cancel", "broadcast_status"}
 )
-_ASK_AGAIN = {"choice": "Give me its number.", "delete": 'To erase everything, say "yes".'}
+_ASK_AGAIN = {
+    "choice": "Give me its number.",
+    ratings.TUNING: "Give me 1 to 5 stars.",
+    "delete": 'To erase everything, say "yes".',
+}
 _NODS = frozenset({"ok", "okay", "k", "fine", "right", "alright", "👍"})  # may mean only "I have read that"
 
 
@@ -67,6 +72,8 @@ def run(turn: Turn, command: Command, question: Question | None = None) -> Reply
     """`question` is what Kith asked last, if it still stands."""
     if command.intent in ORGANIZERS_ONLY and not turn.is_organizer:
         raise KithError("Only an organizer can do that.")
+    if question and question.kind == ratings.TUNING:
+        command = ratings.stars_typed(turn, command if isinstance(command, Rate) else None) or command
     match command:
         case Meet():
             return _meet(turn, command)
@@ -89,7 +96,7 @@ def run(turn: Turn, command: Command, question: Question | None = None) -> Reply
         case Mark():
             return marks.mark(turn, command)
         case Rate():
-            return marks.rate(turn, command)
+            return ratings.rate(turn, command)
         case Talks():
             return talks.talks(turn, command)
         case Identify():
@@ -120,9 +127,11 @@ def run(turn: Turn, command: Command, question: Question | None = None) -> Reply
 
 
 def finished(turn: Turn, outcome: Reply | Changed) -> Reply:
-    """A change is shown with the list that it moves."""
-    if isinstance(outcome, Reply):
-        return outcome
+    """A change is shown with the list that it moves, and a rating with any weights that it points to."""
+    return ratings.with_offer(turn, outcome if isinstance(outcome, Reply) else _with_its_list(turn, outcome))
+
+
+def _with_its_list(turn: Turn, outcome: Changed) -> Reply:
     shown = turn.conversation.shown
     view = shown.view if shown else "people" if turn.community else "roles"
     if outcome.half == "career" or (outcome.half is None and view not in ("people", "talks")):
@@ -209,6 +218,8 @@ def _answer(turn: Turn, command: Answer, question: Question | None) -> Reply | C
         return _decide(turn, Decide("accept" if agreed else "decline", key=question.about))
     if question.kind == "met":
         return _decide(turn, Decide("met" if agreed else "not_met", key=question.about))
+    if question.kind == ratings.OFFER and agreed:
+        return run(turn, ratings.accepted(turn, question.action))
     if not agreed:
         return say("All right, I changed nothing.", buttons=basics.starters(turn))
     match question.kind:

@@ -69,6 +69,8 @@ def of_account(services: Services, store: Transaction, key: int) -> dict[str, An
         "what_if": asdict(own.steering.what_if),
         "sliders": dict(own.steering.sliders),
         "inverted": sorted(own.steering.inverted),
+        "variety": own.steering.variety,
+        "small_companies": own.steering.small_companies,
         "item_weights": dict(own.steering.item_weights),
         "paper_weights": {
             paper.title: own.steering.paper_weights[paper.key]

@@ -41,7 +41,8 @@ class Rating:
     subject: Subject
     stars: int
     place: int | None = None  # in the list that the user was looking at, from 1
-    signals: Mapping[Signal, float] = field(default_factory=dict)  # of a person: each from 0 to 1, unweighted
+    # A person's signals before the sliders, or each profile item's share in a role or company: 0 to 1.
+    signals: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,10 @@ from bot.turn import Turn
 
 _PEOPLE = """“who should I meet”, “who works on fairness”, “people I don't know”
 “why #2”, “who could introduce me to Noor”, “introduce me”
-“weight social higher”, “I know Noor”, “what's on about robots”"""
+“weight social higher”, “more variety”, “5 stars for #1”
+“I know Noor”, “what's on about robots”"""
 _CAREER = """“I'm a data analyst and I know SQL”, or send your CV
-“which roles suit me”, “what if I learned C++”
+“which roles suit me”, “what if I learned C++”, “smaller companies”
 “what would I need to become a data scientist”"""
 _YOU = """“my profile”, “my weights”, “saved”, “more”, “undo”, “reset”
 “hide me”, “mute until Monday”, “export my data”, “delete my data”"""

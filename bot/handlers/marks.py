@@ -1,10 +1,10 @@
-"""Know, follow, block, bookmark and rate, and the list of what is saved."""
+"""Know, follow, block and bookmark, and the list of what is saved."""
 
 import re
 from dataclasses import replace
 
 from bot import references
-from bot.commands import Mark, Meet, Plain, ProfileEdit, Rate, Talks
+from bot.commands import Mark, Meet, Plain, ProfileEdit, Talks
 from bot.handlers.introductions import sides
 from bot.messages import Card, Reply, Text
 from bot.reasons import when_and_where
@@ -13,7 +13,7 @@ from bot.turn import Turn
 from bot.wording import clipped, listed, quoted
 from core.corpus import TALK
 from core.errors import KithError
-from core.query import Rating, Subject
+from core.query import Subject
 from core.rank.talks import talks_titled
 
 # For each mark: its field, and what to say when it is set, taken back, set already, and not set.
@@ -169,24 +169,6 @@ def _talk(turn: Turn, command: Mark) -> int:
         raise Unclear(say(f"I found no talk for {quoted(typed) if typed else 'that'}.", buttons=buttons))
     turn.focus_on(Subject("talk", keys[0]))
     return keys[0]
-
-
-def rate(turn: Turn, command: Rate) -> Reply | Changed:
-    subject = references.find(turn, command, references.pointed(command))
-    name = references.name_of(turn, subject)
-    if command.stars is None or not 1 <= command.stars <= 5:
-        buttons = [turn.button(f"{stars} ★", Rate(subject=subject, stars=stars), 1) for stars in range(1, 6)]
-        return say(f"How many stars for {name}, from 1 to 5?", buttons=buttons)
-    ratings = {each.subject: each for each in turn.own.ratings}
-    shown = turn.conversation.shown.subjects if turn.conversation.shown else ()
-    ratings[subject] = Rating(subject, command.stars, shown.index(subject) + 1 if subject in shown else None)
-    if not turn.change("a rating", ratings=tuple(ratings.values())):
-        return say(f"Nothing changed: {name} has that rating already.")
-    if command.stars == 1:
-        return Changed(f"I won't suggest {name} again.")
-    return say(
-        f"{command.stars} stars for {name}. Only you see that.", buttons=[turn.button("Undo", Plain("undo"))]
-    )
 
 
 def saved(turn: Turn) -> Reply:

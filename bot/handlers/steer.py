@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from bot import references
-from bot.commands import Change, Meet, Plain, Weigh
-from bot.handlers import career
+from bot.commands import SMALL_COMPANIES, VARIETY, Change, Meet, Plain, Weigh
+from bot.handlers import career, ratings
 from bot.messages import Button, Reply, Text
 from bot.replies import Changed, note, say
 from bot.turn import Turn
@@ -25,6 +25,7 @@ MEANINGS = {
     "social": "nearness through co-authors and people you know",
     "interest": "shared interests, bookmarks and follows",
 }
+SPREADS = {VARIETY: "variety", SMALL_COMPANIES: "small_companies"}  # and their fields in `Steering`
 
 Table = Literal["item_weights", "paper_weights", "person_weights", "contact_weights"]
 
@@ -44,7 +45,9 @@ def weigh(turn: Turn, command: Weigh) -> Reply | Changed:
     _move_sliders(outcome, [change for change in command.changes if change.target in SIGNALS])
     buttons = []
     for change in command.changes:
-        if change.target not in SIGNALS and not _weigh_other(turn, outcome, command, change):
+        if change.target in SPREADS:
+            _move_spread(turn, outcome, change)
+        elif change.target not in SIGNALS and not _weigh_other(turn, outcome, command, change):
             outcome.ignored.append(
                 f"{quoted(change.target)} is not a slider, a person, or in your profile or papers."
             )
@@ -100,6 +103,25 @@ def _move_sliders(outcome: _Outcome, changes: list[Change]) -> None:
         moves = ", ".join(_slider_move(signal, old, outcome.steering) for signal in changed)
         rest = ", ".join(_slider(signal, outcome.steering) for signal in SIGNALS if signal not in changed)
         outcome.said.append(moves[0].upper() + moves[1:] + (f" ({rest})." if rest else "."))
+
+
+def _move_spread(turn: Turn, outcome: _Outcome, change: Change) -> None:
+    label, name = change.target.capitalize(), SPREADS[change.target]
+    old = getattr(outcome.steering, name)
+    if change.change == "invert":
+        outcome.ignored.append(f"Only the three sliders can be inverted, not {change.target}.")
+    elif (new := _moved(old, change)) == old:
+        plain = ": the best matches come first, whatever their size" * (name != "variety" and not old)
+        outcome.ignored.append(f"{label} is already at {old}{plain}.")
+    else:
+        moved: dict[str, Any] = {name: new}
+        outcome.steering = replace(outcome.steering, **moved)
+        outcome.said.append(f"{label} {old} → {new}.")
+        shown = turn.conversation.shown
+        if change.target == SMALL_COMPANIES:
+            outcome.half = outcome.half or "career"
+        elif shown and shown.view == "talks":
+            outcome.half = "people"
 
 
 def _slider(signal: Signal, steering: Steering) -> str:
@@ -187,8 +209,8 @@ def _own_papers(turn: Turn, typed: str) -> Mapping[int, str]:
 
 def slider_buttons(turn: Turn) -> list[Button]:
     return [
-        turn.button(f"{signal.title()} {sign}", Weigh((Change(signal, direction),)), row)
-        for row, signal in enumerate(SIGNALS, 1)
+        turn.button(f"{target.title()} {sign}", Weigh((Change(target, direction),)), row)
+        for row, target in enumerate((*SIGNALS, VARIETY), 1)
         for sign, direction in _DIRECTIONS.items()
     ]
 
@@ -198,7 +220,11 @@ _DIRECTIONS: Mapping[str, Literal["down", "up"]] = {"−": "down", "+": "up"}
 
 def slider_lines(turn: Turn) -> str:
     steering = turn.own.steering
-    return "\n".join(f"{_slider(signal, steering).capitalize()}: {MEANINGS[signal]}" for signal in SIGNALS)
+    lines = [f"{_slider(signal, steering).capitalize()}: {MEANINGS[signal]}" for signal in SIGNALS]
+    lines.append(f"Variety {steering.variety}: fewer people from one lab, and less common roles")
+    if steering.small_companies:
+        lines.append(f"Small companies {steering.small_companies}: big employers count less")
+    return "\n".join(lines)
 
 
 def weights(turn: Turn) -> Reply:
@@ -217,13 +243,17 @@ def weights(turn: Turn) -> Reply:
     imagined = [f"with {e.text}" for e in steering.what_if.added] + [
         f"without {e.text}" for e in steering.what_if.removed
     ]
+    buttons = slider_buttons(turn) + [turn.button("Reset", Plain("reset"))] * (steering != Steering())
+    if offer := ratings.sliders_offer(turn):
+        buttons.append(turn.button("Follow my ratings", offer[1]))
     return say(
         Text("Your weights", "heading"),
         slider_lines(turn),
         f"Also ({NEUTRAL_WEIGHT} is neutral): {listed(weighed, 12)}." if weighed else None,
         f"What-if: {listed(imagined)}." if imagined else None,
-        note('Say "social to 70", "only academic", "invert social" or "my PhD matters less".'),
-        buttons=slider_buttons(turn) + [turn.button("Reset", Plain("reset"))] * (steering != Steering()),
+        offer and offer[0],
+        note('Say "social to 70", "only academic", "smaller companies" or "my PhD matters less".'),
+        buttons=buttons + [ratings.tune_button(turn)] * bool(turn.community),
     )
 
 
