@@ -1,12 +1,13 @@
 """Deciding what a phrase asks for: one request, two, or nothing that is clear enough to act on."""
 
-from bot.commands import Command, slots
+from bot.commands import Command, Rate, slots
 from bot.language.classifier import scores
 from bot.language.clauses import MOST_CLAUSES, clauses, core, halves
 from bot.language.doubt import doubt, foreign
 from bot.language.intents import NONE, command_for, is_refused
 from bot.language.lexicon import lists
 from bot.language.phrase import Phrase
+from bot.language.slots import weights
 
 COURTESIES = ("no", "yes", "thanks", "greet")
 LIKELY = -0.6  # the classifier's margin that is enough to act on a whole message,
@@ -25,6 +26,10 @@ _RUNNER_UP = 0.4  # when the best reading fails, one that is worse by more than 
 
 def best(phrase: Phrase, floor: float) -> Command:
     """The best-scoring label whose slots the phrase holds, and which leaves little of it unexplained."""
+    if weights.asks_for_spread(phrase):
+        return weights.weigh(phrase) or NONE
+    if phrase.has("^<tuning>$"):
+        return Rate(tuning=True)
     margins = scores(phrase)
     for place, (label, margin) in enumerate(margins.items()):
         if margin < floor or label == "none":
@@ -45,7 +50,8 @@ def is_request(command: Command) -> bool:
 
 def _is_second_request(first: Command, second: Command, said: Phrase) -> bool:
     if first.intent != second.intent:
-        return second.intent not in lists("continuations").get(first.intent, ())
+        continues = second.intent in lists("continuations").get(first.intent, ())
+        return not continues or weights.asks_for_spread(said)
     things = {(slots(command).get("target"), slots(command).get("rank")) for command in (first, second)}
     is_named = any(word.is_proper for word in said.words) or "rank" in slots(second)
     return is_named and len(things - {(None, None)}) == 2  # "follow Noor and follow Tomas"

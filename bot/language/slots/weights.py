@@ -6,6 +6,7 @@ from typing import Literal
 
 from bot.commands import Change, Command, Weigh
 from bot.language.phrase import Phrase
+from bot.language.slots import variety
 from bot.language.slots.names import named
 from bot.language.slots.numbers import first_number
 
@@ -115,6 +116,24 @@ def _by_place(phrase: Phrase) -> Change | None:
     return way and replace(way, target=place.line)
 
 
+def _clauses(phrase: Phrase) -> list[Phrase]:
+    return phrase.before("(?<= )(?:so that|so i|because|since)").split(
+        ",|and|(?<!nothing )but|while|then|plus|or"
+    )
+
+
+def _spread(clause: Phrase) -> Change | None:
+    return variety.wish(clause, direction(clause.without("<spread>"))) if clause.has("<spread>") else None
+
+
+def asks_for_spread(phrase: Phrase) -> bool:
+    """These few wishes are told by rule: "smaller companies" has the very words of a request for a list."""
+    if not phrase.has("<spread>"):
+        return False
+    others = [clause for clause in _clauses(phrase) if not _spread(clause)]
+    return len(others) < len(_clauses(phrase)) and all(direction(c) or not c.has_name for c in others)
+
+
 def weigh(phrase: Phrase) -> Command | None:
     if phrase.has("^(?:what|which|how|why|is|are|does)(?! about| if)") and not phrase.has(",|to me|is what"):
         return None  # a question about the weights changes none
@@ -123,9 +142,10 @@ def weigh(phrase: Phrase) -> Command | None:
     changes: list[Change] = []
     waiting: list[str] = []
     last: Change | None = None
-    for clause in phrase.before("(?<= )(?:so that|so i|because|since)").split(
-        ",|and|(?<!nothing )but|while|then|plus|or"
-    ):
+    for clause in _clauses(phrase):
+        if spread := _spread(clause):
+            changes.append(spread)
+            continue
         if compared := _compared(clause):
             changes += compared
             continue
