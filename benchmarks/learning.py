@@ -92,10 +92,8 @@ def main():
                     )
                     closed = f"{1 - after.sum() / before.sum():.0%} ({low:.0%} to {high:.0%})"
                 way = "whom Kith picks" if tuning else "their own list"
-                print(
-                    f"| {name} | {way} | {before.mean():.2f} | {after.mean():.2f} | {closed} | {offered.mean():.0%} |",
-                    flush=True,
-                )
+                distances = f"{before.mean():.2f} | {after.mean():.2f}"
+                print(f"| {name} | {way} | {distances} | {closed} | {offered.mean():.0%} |", flush=True)
 
 
 if __name__ == "__main__":

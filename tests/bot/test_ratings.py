@@ -66,7 +66,7 @@ def test_two_ratings_in_one_message_both_count(you):
 
 
 def test_tuning_asks_about_new_people_until_it_has_an_offer(you):
-    asked = [you.say("tune my weights").text]
+    asked = [you.say("hello", "tune my weights").text]
     for _ in range(12):
         if YES in you.last.labels:
             break
