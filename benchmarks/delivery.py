@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from benchmarks.crowd import read_until, suggestions
 from benchmarks.support import KITH, timed
 from bot.engine import Engine
 from bot.messages import Identity
@@ -72,14 +73,6 @@ def script_faults(users, chance):
         fault = too_many(1) if place % 2 else NoAnswer(seconds=30 if place in (0, 2) else 0)
         user.server.fail(method, fault, when=lambda given, to=to, id=user.id: str(given[to]) == str(id))
     return unlucky[: 2 * share]
-
-
-def suggestions(user):
-    return [shown for shown in user.inbox if "on their list too" in shown.text]
-
-
-def read_until(user, words, seconds=120):
-    return eventually(lambda: next((shown for shown in user.inbox if words in shown.text), None), seconds)
 
 
 @click.command()

@@ -10,6 +10,7 @@ from adapters.delivery import CHAT_PATIENCE, Fault, patiently
 from adapters.slack.api import Workspace, faults
 from bot.messages import Identity
 from core.records import Address
+from core.store.errors import Unavailable
 
 PAGE = 200
 REFRESH_SECONDS = 15 * 60
@@ -42,6 +43,8 @@ class Members:
                 log.info("read Slack's member list: %d linked", await enrol(await self._list()))
             except Fault as fault:
                 log.warning("Slack's member list could not be read: %r", fault)
+            except Unavailable as error:
+                log.warning("Slack's members could not be enrolled: %s", error)
             except Exception:
                 log.exception("Slack's members could not be enrolled")
             await asyncio.sleep(REFRESH_SECONDS)

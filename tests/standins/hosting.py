@@ -13,6 +13,7 @@ from adapters.webhooks import Endpoint
 from config.settings import Settings
 from tests.standins.proxy import Proxy
 from tests.standins.server import LoopThread, eventually
+from tests.support.databases import url_for
 
 # Whatever a test leaves unset must still lead nowhere but to a closed port on loopback.
 NOWHERE = {"KITH_SLACK_API_URL": "http://127.0.0.1:9/api/", "KITH_TELEGRAM_API_URL": "http://127.0.0.1:9"}
@@ -22,7 +23,7 @@ PUBLIC_URL = "https://kith.example"  # only ever told to a stand-in
 
 def environment(folder, *standins):
     own = {
-        "KITH_DATABASE_URL": f"sqlite:///{folder}/kith.db",
+        "KITH_DATABASE_URL": url_for(folder),
         "KITH_CACHE_FOLDER": f"{folder}/cache",
         "KITH_SETTINGS": f"{folder}/kith.toml",
     }
