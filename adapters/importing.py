@@ -1,8 +1,8 @@
 """What `kith import` does with each kind of source, under one progress display."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,9 +19,9 @@ from core.readers.batch import Batch
 from core.readers.limits import check_size
 from core.readers.options import Options
 from core.records import Community, Person
-from core.store import communities, people
+from core.store import accounts, communities, contacts, members, people
 from core.store.db import Database, Transaction
-from core.store.importing import store_batches
+from core.store.importing import Import
 
 if TYPE_CHECKING:
     from core.onet.reference import Onet
@@ -42,7 +42,14 @@ class Importer:
         self._task = self.progress.add_task("Reading")
 
     def files(self, paths: Sequence[str]) -> list[Report]:
-        """Everything is read before anything is written, and the shared part is one transaction."""
+        reports, place = self._import(paths)
+        if place and not self.dry_run:  # by now the files' records are out of memory
+            self._show("Building the index", len(paths) + 1, len(paths) + 2)
+            self._build_index(place)
+        return [reports[path] for path in paths]
+
+    def _import(self, paths: Sequence[str]) -> tuple[dict[str, Report], Community | None]:
+        """Everything is read before anything is written, and all of it is published in one transaction."""
         reports: dict[str, Report] = {}
         batches: dict[str, Batch] = {}
         reference = None
@@ -66,29 +73,31 @@ class Importer:
             raise KithError("--for goes with a CV or a LinkedIn archive, and no file here is one.")
 
         self._show("Storing", len(paths), len(paths) + 2)
-        with self.database.write() as store:
-            place = communities.choose(store, self.community, create=True) if batches else None
-            if place and shared:
-                reports |= zip(
-                    shared, store_batches(store, place, list(shared.values()), mode=self.mode), strict=True
-                )
-            who = self._find_owner(store, place) if place and own else ""
+        job, places = Import(list(shared.values()), self.mode), []
+
+        def finish(store: Transaction, place: Community | None) -> None:
+            places.append(place)
+            if place and own:
+                reports.update(self._give(store, place, own))
             if reference:
                 from core.store.onet import save
 
                 saved = save(store, reference)
                 for path in reports.keys() - batches.keys():
                     reports[path].changed = saved
-            if self.dry_run:
-                store.rollback()
-        if place and shared and not self.dry_run:
-            self._show("Building the index", len(paths) + 1, len(paths) + 2)
-            self._build_index(place)
-        for path, batch in own.items():
-            reports[path] = _private_report(batch, who)
-            if place and not self.dry_run:
-                self._send_as(who, place, Path(path))
-        return [reports[path] for path in paths]
+
+        if own or (batches and not self.dry_run):  # the owner may be someone whom the other files bring
+            stored = job.run(self.database, self._choose, finish, rehearsal=self.dry_run)
+            reports |= zip(shared, stored, strict=True)
+        else:
+            with self.database.write() as store:
+                place = self._choose(store) if batches else None
+                finish(store, None)
+                if self.dry_run:
+                    store.rollback()
+            if place:
+                reports |= zip(shared, job.preview(self.database, place), strict=True)
+        return reports, places[-1]
 
     def openalex(self) -> Report:
         import httpx
@@ -157,27 +166,41 @@ class Importer:
                 if batch.format.startswith("easychair-author"):
                     batches[path] = self._read(path, replace(self.options, accepted=accepted))
 
-    def _find_owner(self, store: Transaction, place: Community) -> Person | str:
-        """Where there is nobody yet, the owner is a lone job seeker, who chats as a guest."""
-        assert self.owner is not None
-        return people.find(store, place, self.owner) if people.size(store, place.key) else self.owner
+    def _choose(self, store: Transaction) -> Community:
+        return communities.choose(store, self.community, create=True)
 
     def _build_index(self, place: Community) -> None:
-        from core.catalog import Catalog
+        from core.shelf import Shelf
 
-        Catalog(self.database, self.settings.cache_folder).index(place.key)
+        Shelf(self.database, self.settings.cache_folder).stock(place.key)
 
-    def _send_as(self, who: Person | str, place: Community, path: Path) -> None:
-        from adapters.terminal import Terminal
-        from bot.engine import APOLOGY, Engine
-        from bot.messages import Incoming, Uploaded
-        from bot.replies import say
+    def _give(self, store: Transaction, place: Community, own: dict[str, Batch]) -> dict[str, Report]:
+        """As if the owner had sent them in the terminal. Where there is nobody yet, they chat as a guest."""
+        from adapters.terminal import identity_of
+        from bot import admission
+        from bot.handlers.uploads import take_career
+        from bot.turn import Services, Turn
 
-        data = path.read_bytes()
-        engine = Engine(self.database, self.settings.model_copy(update={"max_upload_bytes": len(data)}))
-        sender = Terminal(engine, place, who).identity
-        if engine.handle(Incoming(sender, secrets.token_hex(8), Uploaded(path.name, data))) == say(APOLOGY):
-            raise KithError(f"{path} could not be stored, through a fault in Kith.")
+        assert self.owner is not None
+        who = people.find(store, place, self.owner) if people.any_in(store, place.key) else self.owner
+        account = admission.admit(store, identity_of(place, who)).key
+        member = members.join(store, account, place.key)
+        if isinstance(who, Person):
+            admission.link(store, member, who.key)
+        accounts.change(store, account, community=place.key)
+        turn = Turn.begin(Services.around(self.database, self.settings), store, datetime.now(UTC), account)
+        assert turn is not None
+        for path, batch in own.items():
+            try:
+                take_career(turn, batch)
+            except KithError as error:
+                raise KithError(
+                    f"{path} names no jobs, education or skills. Nothing was imported."
+                ) from error
+            if batch.contacts:
+                contacts.replace(store, account, batch.contacts)
+        turn.save()
+        return {path: _private_report(batch, who) for path, batch in own.items()}
 
 
 def _build_onet(release: onet_files.Release) -> "tuple[Onet, Report]":

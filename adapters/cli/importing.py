@@ -77,9 +77,12 @@ def merge(first: str, second: str | None, community: str | None, as_json: bool) 
     """Make two people one, each given by id or name. A name that just two people share is enough."""
     from core.store import communities, merges
 
-    with open_database(read_settings()).write() as store:
+    database = open_database(read_settings())
+    with database.write() as store:
         place = communities.choose(store, community)
-        kept = merges.merge(store, place, [first, second or first], datetime.now(UTC), None)
+    keys = merges.find(database, place.key, [first, second or first])
+    with database.write() as store:
+        kept = merges.merge(store, place, keys, datetime.now(UTC), None)
     _print_people("Now one person", [kept], as_json)
 
 
@@ -90,8 +93,12 @@ def split(person: str, community: str | None, as_json: bool) -> None:
     """Take back a merge, or an import's join by name."""
     from core.store import communities, merges
 
-    with open_database(read_settings()).write() as store:
-        parted = merges.split(store, communities.choose(store, community), person, datetime.now(UTC), None)
+    database = open_database(read_settings())
+    with database.write() as store:
+        place = communities.choose(store, community)
+    keys = merges.find(database, place.key, [person])
+    with database.write() as store:
+        parted = merges.split(store, place, keys, datetime.now(UTC), None)
     _print_people("Separate again", parted, as_json)
 
 

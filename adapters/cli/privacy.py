@@ -20,12 +20,14 @@ def export_command(who: str, community: str | None, as_json: bool) -> None:
     services = Services.around(open_database(settings), settings)
     with services.database.write() as store:
         place = communities.choose(store, community)
+    with services.database.read() as store:
         person = None if is_account(who) else people.find(store, place, who)
         keys = (
             [member.account for member in members.of_person(store, person.key)]
             if person
             else [account.key for account in accounts_of(store, place, who)]
         )
+    with services.database.write() as store:
         audit.record(
             store, place.key, datetime.now(UTC), None, "exported", person=person.key if person else None
         )
@@ -52,6 +54,7 @@ def erase(who: str, yes: bool, community: str | None, as_json: bool) -> None:
     services = Services.around(open_database(settings), settings)
     with services.database.write() as store:
         place = communities.choose(store, community)
+    with services.database.read() as store:
         person = None if is_account(who) else people.find(store, place, who)
         found = [] if person else accounts_of(store, place, who)
     name = f"{person.name} ({person.id})" if person else found[0].name
@@ -75,10 +78,11 @@ def erase(who: str, yes: bool, community: str | None, as_json: bool) -> None:
 def purge(yes: bool, community: str | None, as_json: bool) -> None:
     """Erase a whole community: people, papers, talks, members and log."""
     from bot.turn import Services
-    from core.store import communities, privacy
+    from core.store import communities, drafts, privacy
 
     settings = read_settings()
     services = Services.around(open_database(settings), settings)
+    drafts.sweep(services.database)  # finishes a purge that was killed
     with services.database.write() as store:
         place = communities.choose(store, community)
     if not yes:

@@ -1,16 +1,20 @@
 """Putting imported records right: a paper that is not mine, one person twice, two people as one."""
 
+from functools import partial
+
 from rapidfuzz import fuzz
 
 from bot.commands import Disown, Merge
+from bot.errands import errand
 from bot.messages import Reply
 from bot.replies import say
 from bot.turn import Turn
 from bot.wording import clipped, listed, quoted
+from core.apart import apart_if
 from core.errors import KithError
 from core.importing.report import describe
 from core.records import Paper, Person
-from core.store import merges, works
+from core.store import merges, people, works
 from core.text import name_words
 
 MOST_CHOICES = 6
@@ -56,11 +60,14 @@ def _which(turn: Turn, papers: list[Paper], typed: str) -> Reply:
 def merge(turn: Turn, command: Merge) -> Reply:
     if not command.targets:
         raise KithError("Say whom, by name or id: “merge Wei Wang and W. Wang”, or “split Wei Wang”.")
+    targets = command.targets[:1] if command.intent == "split" else command.targets
+    find = apart_if(people.is_large(turn.store, turn.here.key), merges.find)
+    keys = errand(f"find {targets}", partial(find, turn.services.database, turn.here.key, targets))
     if command.intent == "split":
-        parted = merges.split(turn.store, turn.here, command.targets[0], turn.now, turn.account.key)
+        parted = merges.split(turn.store, turn.here, keys, turn.now, turn.account.key)
         turn.reload()
         return say(f"They are separate people again: {listed([describe(each) for each in parted])}.")
-    kept = merges.merge(turn.store, turn.here, command.targets, turn.now, turn.account.key)
+    kept = merges.merge(turn.store, turn.here, keys, turn.now, turn.account.key)
     turn.reload()
     back = turn.button("Split again", Merge("split", (kept.id,)))
     return say(f"They are now one person: {describe(kept)}.", buttons=[back])

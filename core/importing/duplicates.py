@@ -35,22 +35,27 @@ class Library:
         people = tuple(person for person in batch.people if batch.roster or person.id not in spare)
         return replace(batch, papers=tuple(papers), people=people)
 
+    def known_as(self, paper: Paper) -> Paper | None:
+        shelf = self._by_title[title_key(paper.title)]
+        place = _place_of(paper, own_id(paper), shelf)
+        return None if place is None else shelf[place]
+
     def _settle(self, paper: Paper, proven: set[str], trusted: bool) -> Paper:
-        title = title_key(paper.title)
-        shelf = self._by_title[title]
-        own_id = _short_hash(f"{title}|{paper.year}|{sorted(_surnames(paper))}")
-        matches = (n for n, other in enumerate(shelf) if other.id == own_id or _same(paper, other))
-        if (place := next(matches, None)) is None:
-            shelf.append(replace(paper, id=own_id))
+        shelf, identifier = self._by_title[title_key(paper.title)], own_id(paper)
+        if (place := _place_of(paper, identifier, shelf)) is None:
+            shelf.append(replace(paper, id=identifier))
             return shelf[-1]
         known, present = shelf[place], _surnames(shelf[place])
         # "J. Doe" here is the "Jane Doe" already on the paper, unless an id or an ORCID says who it is.
         further = tuple(
             author
             for author in paper.authors
-            if is_given(author.id) or author.id in proven or names.surname(author.name) not in present
+            if is_given(author.id)
+            or (trusted and (author.id in proven or names.surname(author.name) not in present))
         )
-        filling = paper if trusted else known  # an attendee adds no text to a paper on others' cards
+        filling = (
+            paper if trusted else known
+        )  # an attendee adds no text, and no other name, to a paper on others' cards
         shelf[place] = replace(
             known,
             abstract=known.abstract or filling.abstract,
@@ -59,6 +64,14 @@ class Library:
             authors=known.authors + further,
         )
         return replace(shelf[place], authors=further)
+
+
+def own_id(paper: Paper) -> str:
+    return _short_hash(f"{title_key(paper.title)}|{paper.year}|{sorted(_surnames(paper))}")
+
+
+def _place_of(paper: Paper, identifier: str, shelf: list[Paper]) -> int | None:
+    return next((n for n, other in enumerate(shelf) if other.id == identifier or _same(paper, other)), None)
 
 
 def title_key(title: str) -> str:

@@ -14,9 +14,10 @@ from core.importing.report import Report
 from core.readers import openalex
 from core.readers.batch import Batch
 from core.records import Community
+from core.store import communities
 from core.store.db import Database, Transaction
-from core.store.importing import store_batches
-from core.store.tables.community import people
+from core.store.importing import Import
+from core.store.tables.community import people, published
 from core.store.tables.importing import downloads, records
 from core.text import counted
 
@@ -39,7 +40,7 @@ class Search:
 def unfinished(store: Transaction, community: Community, *, afresh: bool = False) -> list[Search]:
     same = (downloads.c.person == people.c.key) & (downloads.c.orcid == people.c.orcid)
     query = select(people.c.orcid, downloads.c.query, downloads.c.cursor).outerjoin(downloads, same)
-    query = query.where(people.c.community == community.key, people.c.orcid != "")
+    query = query.where(people.c.community == community.key, people.c.orcid != "", published(people))
     if community.has_roster:
         query = query.where(people.c.listed | people.c.self_listed)
     else:  # everyone counts, but following the co-authors that a download brought would never end
@@ -73,15 +74,18 @@ def fetch(
     pages: list[Batch] = []
     authors: set[str] = set()
 
+    def remember(store: Transaction, _: Community) -> None:
+        for search in searches:
+            _remember(store, community.key, search)
+
     def write() -> None:
         if not pages:
             return
         named = {person.id: person for page in pages for person in page.people}
         batch = Batch(openalex.FORMAT, tuple(named.values()), tuple(chain(*(page.papers for page in pages))))
-        with database.write() as store:
-            (report,) = store_batches(store, community, [batch])
-            for search in searches:
-                _remember(store, community.key, search)
+        (report,) = Import([batch]).run(
+            database, lambda store: communities.choose(store, community.name), remember
+        )
         pages.clear()
         authors.update(named)
         total.people, total.papers = len(authors), total.papers + report.papers

@@ -2,10 +2,11 @@
 
 import hmac
 
-from sqlalchemy import insert, select
+from sqlalchemy import select
 
 from core.records import Address, Community, Person
 from core.store.db import Transaction
+from core.store.statements import insert_new
 from core.store.tables.community import erasures
 from core.text import name_words
 
@@ -35,8 +36,10 @@ def _ban(community: Community, address: Address) -> str:
 
 
 def _add(store: Transaction, community: Community, digests: set[str]) -> None:
-    if new := digests - held(store, community):
-        store.execute(insert(erasures), [{"community": community.key, "digest": each} for each in new])
+    if digests:
+        store.execute(
+            insert_new(store, erasures), [{"community": community.key, "digest": each} for each in digests]
+        )
 
 
 def held(store: Transaction, community: Community) -> set[str]:

@@ -1,10 +1,10 @@
 """Stores what files say about people, and keeps each card equal to its records."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Table, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, select
 
 from core.errors import KithError
 from core.importing.matching import Matcher, Someone
@@ -15,73 +15,55 @@ from core.readers.batch import Batch, is_given
 from core.readers.profiles import TEXT_FIELDS, overlay
 from core.records import Community, Person
 from core.store import communities, erasures
+from core.store.changes import Changes
 from core.store.db import Transaction
-from core.store.tables.community import people
+from core.store.tables.community import people, published
 from core.store.tables.importing import previews, records
 
 _CARD = (*TEXT_FIELDS, "entities")
 _RECORD = ("origin", "ref", "trust", "card", "listed", "papers", "talks", "part", "person", "revision")
+_STATE = ("card", "trust", "listed", "papers", "talks", "revision")
 _TRUSTS = list(Trust)
 
 
 def load(store: Transaction, which: ColumnElement[bool]) -> list[Someone]:
     """The people who meet a condition, with their records. A card that no file made stands as its own."""
-    alive = which & people.c.id.is_not(None)
+    alive = which & people.c.id.is_not(None) & published(people)
     heads = store.execute(
         select(people.c.key, people.c.id, people.c.self_listed).where(alive).order_by("key")
     )
     found = {key: Someone([], key, identifier, self_listed) for key, identifier, self_listed in heads}
     columns = (records.c[name] for name in (*_RECORD, "key"))
     for origin, ref, trust, *rest in store.execute(
-        select(*columns).join(people).where(alive).order_by(records.c.key)
+        select(*columns).join(people).where(alive, published(records)).order_by(records.c.key)
     ):
         record = Record(origin, ref, _TRUSTS[trust], *rest)
         found[record.person].records.append(record)
-    for row in store.execute(select(people).where(alive, people.c.key.not_in(select(records.c.person)))):
+    recorded = exists().where(records.c.person == people.c.key, published(records))
+    for row in store.execute(select(people).where(alive, ~recorded)):
         card = Person("", **{name: getattr(row, name) for name in _CARD})
         own = Record("member", row.id, Trust.MEMBER, card, row.listed, part=row.id, person=row.key)
         found[row.key].records.append(own)
     return list(found.values())
 
 
-def save(store: Transaction, community: int, changed: Sequence[Someone]) -> None:
-    """Write these people's records and cards. What the owner set (edits, shown, self_listed) stays."""
-    new, old = [each for each in changed if not each.key], [each for each in changed if each.key]
-    for someone in changed:
-        someone.id = id_of(someone.records, someone.id)
-
-    def columns(someone: Someone) -> dict[str, Any]:
-        card = someone.card
-        return {"id": someone.id, "listed": someone.listed} | {name: getattr(card, name) for name in _CARD}
-
-    update_rows(store, people, {someone.key: columns(someone) for someone in old})
-    keys = insert_rows(store, people, community, [columns(someone) for someone in new])
-    for someone in new:
-        someone.key = keys[someone.id]
-    for someone in changed:
-        for record in someone.records:
-            record.person = someone.key
-    if old:
-        gone = delete(records).where(records.c.person == bindparam("owner"))
-        store.execute(gone, [{"owner": someone.key} for someone in old])
-    if rows := [{name: getattr(r, name) for name in _RECORD} for each in changed for r in each.records]:
-        store.execute(insert(records), rows)
+def save(changes: Changes, community: int, someone: Someone, before: Mapping[str, Any] | None = None) -> None:
+    """Write a card, and the records without a key. What the owner set (edits, shown, self_listed) stays."""
+    someone.id = id_of(someone.records, someone.id)
+    row = _row(someone)
+    if not someone.key:
+        someone.key = changes.create(people, community=community, **row)
+    else:
+        changes.update(people, someone.key, **{n: v for n, v in row.items() if not before or before[n] != v})
+    for record in someone.records:
+        record.person = someone.key
+        if not record.key:
+            changes.insert(records, **{name: getattr(record, name) for name in _RECORD})
 
 
-def insert_rows(
-    store: Transaction, table: Table, community: int, rows: Sequence[Mapping[str, Any]]
-) -> dict[str, int]:
-    """Insert in bulk, and give the key of every id in the community."""
-    if rows:
-        store.execute(insert(table), [{"community": community, **row} for row in rows])
-    ids = select(table.c.id, table.c.key).where(table.c.community == community)
-    return {row.id: row.key for row in store.execute(ids)}
-
-
-def update_rows(store: Transaction, table: Table, rows: Mapping[int, Mapping[str, Any]]) -> None:
-    if rows:
-        by_key = update(table).where(table.c.key == bindparam("which"))
-        store.execute(by_key, [{"which": key, **row} for key, row in rows.items()])
+def _row(someone: Someone) -> dict[str, Any]:
+    card = someone.card
+    return {"id": someone.id, "listed": someone.listed} | {name: getattr(card, name) for name in _CARD}
 
 
 def forget(store: Transaction, community_key: int, person: int) -> None:
@@ -105,7 +87,7 @@ class PeopleImport:
     """Takes in the people of several files, then matches and writes them together."""
 
     def __init__(self, store: Transaction, community: Community) -> None:
-        self.store, self.community = store, community
+        self.community = community
         self.everyone = load(store, people.c.community == community.key)
         self.stored = {(r.origin, r.ref): r for someone in self.everyone for r in someone.records}
         self.holder: dict[tuple[str, str], Someone] = {}
@@ -137,10 +119,10 @@ class PeopleImport:
         report.people = len(places)
         return places
 
-    def write(self) -> None:
+    def write(self, changes: Changes) -> None:
+        before = {someone: _row(someone) for someone in self.everyone}
         arriving, touched = self._update_stored()
         leaving = self._leaving()
-        before = {someone: someone.listed for someone in self.everyone}
         matcher = Matcher(self.everyone, leaving, lambda each: self._was_erased("id", each))
         matcher.place(arriving)
         self.everyone, self.joined = matcher.everyone, set(matcher.joined)
@@ -152,14 +134,18 @@ class PeopleImport:
             reports = [causes[record] for record in someone.records if record in causes]
             for report in {id(report): report for report in reports}.values():
                 report.changed = True
-                if before.get(someone) and not someone.listed:
+                if someone in before and before[someone]["listed"] and not someone.listed:
                     report.dropped.append(someone.card.name)
                 elif not someone.key:
                     report.added += report is reports[0]
                 else:
                     report.updated += 1
-            _drop_superseded(someone, leaving)
-        save(self.store, self.community.key, changed)
+            for record in _drop_superseded(someone, leaving):
+                changes.delete(records, key=record.key)
+            for record in someone.records:
+                if record.key and record in causes:
+                    changes.update(records, record.key, **{name: getattr(record, name) for name in _STATE})
+            save(changes, self.community.key, someone, before.get(someone))
         self.holder = {(r.origin, r.ref): someone for someone in self.everyone for r in someone.records}
 
     def _update_stored(self) -> tuple[list[Record], dict[Record, Report]]:
@@ -238,11 +224,14 @@ def _continue(record: Record, earlier: Record) -> None:
         record.talks = tuple(sorted({*record.talks, *earlier.talks}))
 
 
-def _drop_superseded(someone: Someone, leaving: Mapping[Record, Report]) -> None:
+def _drop_superseded(someone: Someone, leaving: Mapping[Record, Report]) -> list[Record]:
     """A row whose name or address was corrected takes the old row's place, and its id."""
+    dropped = []
     for old in [record for record in someone.records if record in leaving]:
         for new in someone.records:
             if new.origin == old.origin and not new.person and not is_given(old.ref):
                 new.part = new.part if is_given(new.ref) else old.part
                 someone.records.remove(old)
+                dropped.append(old)
                 break
+    return dropped

@@ -1,21 +1,21 @@
 """Stores imported bookmarks and connections, which name people and talks from other files."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from sqlalchemy import Table, insert, select
+from sqlalchemy import Table, select
 
 from core.errors import KithError
 from core.importing.matching import Someone
 from core.importing.report import Report
 from core.readers import names
-from core.records import Community
+from core.records import Community, Paper, Talk
 from core.store import erasures
+from core.store.changes import Changes
 from core.store.db import Transaction
-from core.store.importing_people import insert_rows
-from core.store.importing_works import Source, talk_owners
-from core.store.tables.community import bookmarks, connections, papers, people, talks
+from core.store.importing_works import Programmed, Source
+from core.store.tables.community import bookmarks, connections, papers, people, published, talks
 from core.text import counted
 
 
@@ -48,8 +48,15 @@ class Directory:
 
 
 def write_ties(
-    store: Transaction, community: Community, sources: Sequence[Source], everyone: Sequence[Someone]
+    store: Transaction,
+    changes: Changes,
+    community: Community,
+    sources: Sequence[Source],
+    everyone: Sequence[Someone],
+    programme: dict[str, Programmed],
+    arriving: Mapping[str, Paper | Talk],
 ) -> None:
+    """`arriving` holds the papers of the same import."""
     sources = [source for source in sources if source.batch.bookmarks or source.batch.connections]
     if not sources:
         return
@@ -71,30 +78,46 @@ def write_ties(
             )
         _note_unknown(report, strangers, "person", "people")
         marks = [(keys[person], talk) for person, talk in batch.bookmarks if person in keys]
-        talk_keys = _find_talks(store, community.key, {talk for _, talk in marks}, report)
+        talk_keys = _find_talks(
+            store, changes, community.key, {talk for _, talk in marks}, programme, arriving, report
+        )
         marked = {(person, talk_keys[talk]) for person, talk in marks if talk in talk_keys}
         pairs = ((keys[a], keys[b]) for a, b in batch.connections if a in keys and b in keys)
         connected = {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}
         report.bookmarks, report.connections = len(marked), len(connected)
-        report.changed |= _add_pairs(store, community.key, bookmarks, marked)
-        report.changed |= _add_pairs(store, community.key, connections, connected)
+        report.changed |= _add_pairs(store, changes, community.key, bookmarks, marked)
+        report.changed |= _add_pairs(store, changes, community.key, connections, connected)
 
 
-def _find_talks(store: Transaction, community: int, wanted: set[str], report: Report) -> dict[str, int]:
+def _find_talks(
+    store: Transaction,
+    changes: Changes,
+    community: int,
+    wanted: set[str],
+    programme: dict[str, Programmed],
+    arriving: Mapping[str, Paper | Talk],
+    report: Report,
+) -> dict[str, int]:
     """By id or title. A bookmarked paper becomes a talk; with no programme at all, so does any id."""
     if not wanted:
         return {}
-    owners = talk_owners(store, community)
-    titled = {title.casefold(): identifier for identifier, (_, title) in owners.items()}
-    ids = {text: text if text in owners else titled.get(text.casefold(), text) for text in wanted}
-    missing = set(ids.values()) - owners.keys()
-    texts = select(papers.c.id, papers.c.title, papers.c.abstract).where(papers.c.community == community)
-    new = {row.id: row._asdict() for row in store.execute(texts) if row.id in missing} if missing else {}
-    if not any(origin for origin, _ in owners.values()):
-        new = {each: {"id": each, "title": each, "abstract": ""} for each in missing} | new
+    titled = {talk.title.casefold(): identifier for identifier, talk in programme.items()}
+    ids = {text: text if text in programme else titled.get(text.casefold(), text) for text in wanted}
+    missing = set(ids.values()) - programme.keys()
+    new = {} if any(talk.origin for talk in programme.values()) else {each: (each, "") for each in missing}
+    if missing:
+        texts = select(*papers.c["id", "title", "abstract"]).where(
+            papers.c.community == community, published(papers)
+        )
+        new |= {row.id: (row.title, row.abstract) for row in store.execute(texts) if row.id in missing}
+        new |= {each: (arriving[each].title, arriving[each].abstract) for each in missing & arriving.keys()}
     _note_unknown(report, sorted(missing - new.keys()), "talk", "talks")
-    keys = insert_rows(store, talks, community, [new[each] for each in sorted(new)])
-    return {text: keys[identifier] for text, identifier in ids.items() if identifier in keys}
+    for identifier, (title, abstract) in sorted(new.items()):
+        key = changes.create(
+            talks, community=community, id=identifier, title=title, abstract=abstract, track="", slots=()
+        )
+        programme[identifier] = Programmed(key, "", title)
+    return {text: programme[identifier].key for text, identifier in ids.items() if identifier in programme}
 
 
 def _note_unknown(report: Report, unknown: Sequence[str], one: str, many: str) -> None:
@@ -105,10 +128,11 @@ def _note_unknown(report: Report, unknown: Sequence[str], one: str, many: str) -
         )
 
 
-def _add_pairs(store: Transaction, community: int, table: Table, pairs: Iterable[tuple[int, int]]) -> bool:
+def _add_pairs(
+    store: Transaction, changes: Changes, community: int, table: Table, pairs: Iterable[tuple[int, int]]
+) -> bool:
     first, second = table.c[0], table.c[1]
     held = select(first, second).join(people, people.c.key == first).where(people.c.community == community)
     new = sorted(set(pairs) - {(a, b) for a, b in store.execute(held)})
-    if new:
-        store.execute(insert(table), [{first.name: a, second.name: b} for a, b in new])
+    changes.insert_many(table, new)
     return bool(new)

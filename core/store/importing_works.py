@@ -4,17 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Table, bindparam, delete, insert, select
+from sqlalchemy import Table, select
 
-from core.importing.duplicates import title_key
 from core.importing.matching import Someone
-from core.importing.records import ref_of
+from core.importing.records import OWN_PAPERS, ref_of
 from core.importing.report import Report
 from core.readers.batch import Batch
 from core.records import Author, Paper, Talk
+from core.store.changes import Changes
 from core.store.db import Transaction
-from core.store.importing_people import insert_rows, update_rows
-from core.store.tables.community import authorships, papers, people, speakers, talks
+from core.store.tables.community import authorships, papers, people, published, speakers, talks
 from core.store.tables.importing import disowned, talk_origins
 
 Holders = Mapping[tuple[str, str], Someone]
@@ -26,6 +25,14 @@ class Source(NamedTuple):
     batch: Batch
     origin: str
     report: Report
+
+
+class Programmed(NamedTuple):
+    """A talk as it will be once the import is stored."""
+
+    key: int
+    origin: str
+    title: str
 
 
 class _Work(NamedTuple):
@@ -41,16 +48,10 @@ def stored_papers(store: Transaction, community: int) -> list[Paper]:
         named[paper].append(Author("", name))
     return [
         Paper(row.id, row.title, row.abstract, row.year, row.venue, tuple(named[row.key]))
-        for row in store.execute(select(papers).where(papers.c.community == community).order_by("key"))
+        for row in store.execute(
+            select(papers).where(papers.c.community == community, published(papers)).order_by("key")
+        )
     ]
-
-
-def reclaim(store: Transaction, person: int, claimed: Sequence[Paper]) -> None:
-    """Sending a paper oneself takes back having disowned it."""
-    titles = {title_key(paper.title) for paper in claimed}
-    refused = select(papers.c.key, papers.c.title).join(disowned).where(disowned.c.person == person)
-    keys = [key for key, title in store.execute(refused) if title_key(title) in titles]
-    store.execute(delete(disowned).where(disowned.c.person == person, disowned.c.paper.in_(keys)))
 
 
 def talk_owners(store: Transaction, community: int) -> dict[str, tuple[str, str]]:
@@ -61,50 +62,64 @@ def talk_owners(store: Transaction, community: int) -> dict[str, tuple[str, str]
 
 
 def write_papers(
-    store: Transaction, community: int, sources: Sequence[Source], holders: Holders, whole: set[str]
-) -> None:
+    store: Transaction,
+    changes: Changes,
+    community: int,
+    sources: Sequence[Source],
+    holders: Holders,
+    whole: set[str],
+) -> dict[str, Paper | Talk]:
     """`whole` holds the ids whose file gives the full list of authors; the rest only gain authors."""
     works: dict[str, _Work] = {}
     for source in sources:
         for paper in source.batch.papers:
             _collect(works, paper, paper.authors, source, holders)
     if works:
-        keys = _write_rows(store, community, papers, works, ("title", "abstract", "year", "venue"))
+        keys = _write_rows(store, changes, community, papers, works, ("title", "abstract", "year", "venue"))
         refused = (
             select(disowned.c.paper, disowned.c.person).join(papers).where(papers.c.community == community)
         )
         by_key = {keys[identifier]: work for identifier, work in works.items()}
         for paper_key, person in store.execute(refused):
-            if paper_key in by_key:
-                by_key[paper_key].credits.pop(person, None)
-        _write_credits(store, community, authorships, by_key, {keys[each] for each in whole}, holders)
+            if (work := by_key.get(paper_key)) and person in work.credits:
+                if work.report.format == OWN_PAPERS:  # sending a paper oneself takes back having disowned it
+                    changes.delete(disowned, paper=paper_key, person=person)
+                else:
+                    del work.credits[person]
+        _write_credits(
+            store, changes, community, authorships, by_key, {keys[each] for each in whole}, holders
+        )
+    return {identifier: work.record for identifier, work in works.items()}
 
 
-def write_talks(store: Transaction, community: int, sources: Sequence[Source], holders: Holders) -> None:
-    """A programme's new edition also takes away the talks that it no longer holds."""
+def write_talks(
+    store: Transaction, changes: Changes, community: int, sources: Sequence[Source], holders: Holders
+) -> dict[str, Programmed]:
+    """A programme's new edition also takes away the talks that it no longer holds. Gives all that stay."""
     works: dict[str, _Work] = {}
     origins: dict[str, str] = {}
     for source in sources:
         for talk in source.batch.talks:
             _collect(works, talk, talk.speakers, source, holders)
             origins.setdefault(talk.id, source.origin)
-    if not works:
-        return
     owners = talk_owners(store, community)
-    keys = _write_rows(store, community, talks, works, ("title", "abstract", "track", "slots"))
-    by_key = {keys[identifier]: work for identifier, work in works.items()}
-    _write_credits(store, community, speakers, by_key, set(by_key), holders)
-    unowned = [each for each in works if not owners.get(each, ("",))[0]]
-    if unowned:
-        store.execute(
-            insert(talk_origins), [{"talk": keys[each], "origin": origins[each]} for each in unowned]
-        )
-    editions = {source.origin: source.report for source in sources if source.batch.roster}
-    for identifier, (origin, _) in owners.items():
-        if origin in editions and identifier not in works:
-            store.execute(delete(talks).where(talks.c.key == keys[identifier]))
-            editions[origin].dropped_talks += 1
-            editions[origin].changed = True
+    keys = _write_rows(store, changes, community, talks, works, ("title", "abstract", "track", "slots"))
+    if works:
+        by_key = {keys[identifier]: work for identifier, work in works.items()}
+        _write_credits(store, changes, community, speakers, by_key, set(by_key), holders)
+        editions = {source.origin: source.report for source in sources if source.batch.roster}
+        for identifier, (origin, _) in list(owners.items()):
+            if origin in editions and identifier not in works:
+                changes.delete(talks, key=keys[identifier])
+                del owners[identifier]
+                editions[origin].dropped_talks += 1
+                editions[origin].changed = True
+    for identifier, work in works.items():
+        if not (origin := owners.get(identifier, ("",))[0]):
+            origin = origins[identifier]
+            changes.insert(talk_origins, talk=keys[identifier], origin=origin)
+        owners[identifier] = origin, work.record.title
+    return {identifier: Programmed(keys[identifier], *owner) for identifier, owner in owners.items()}
 
 
 def _collect(
@@ -118,26 +133,35 @@ def _collect(
 
 
 def _write_rows(
-    store: Transaction, community: int, table: Table, works: Mapping[str, _Work], fields: Sequence[str]
+    store: Transaction,
+    changes: Changes,
+    community: int,
+    table: Table,
+    works: Mapping[str, _Work],
+    fields: Sequence[str],
 ) -> dict[str, int]:
-    stored = {row.id: row for row in store.execute(select(table).where(table.c.community == community))}
-    new, changed = [], {}
-    for identifier, work in works.items():
-        row = {name: getattr(work.record, name) for name in fields}
-        if (old := stored.get(identifier)) is None:
-            new.append({"id": identifier, **row})
-        else:
+    """Gives the key of every id in the community."""
+    query = select(table).where(table.c.community == community)
+    keys = {}
+    for old in store.execute(query.where(published(papers)) if table is papers else query):
+        keys[old.id] = old.key
+        if work := works.get(old.id):
+            row = {name: getattr(work.record, name) for name in fields}
             row["abstract"] = row["abstract"] or old.abstract
-            if all(getattr(old, name) == value for name, value in row.items()):
-                continue
-            changed[old.key] = row
-        work.report.changed = True
-    update_rows(store, table, changed)
-    return insert_rows(store, table, community, new)
+            if differing := {name: value for name, value in row.items() if getattr(old, name) != value}:
+                changes.update(table, old.key, **differing)
+                work.report.changed = True
+    for identifier, work in works.items():
+        if identifier not in keys:
+            row = {name: getattr(work.record, name) for name in fields}
+            keys[identifier] = changes.create(table, community=community, id=identifier, **row)
+            work.report.changed = True
+    return keys
 
 
 def _write_credits(
     store: Transaction,
+    changes: Changes,
     community: int,
     table: Table,
     works: Mapping[int, _Work],
@@ -155,12 +179,9 @@ def _write_credits(
     missing = sorted(wanted.keys() - stored)
     for work, _ in (*extra, *missing):
         works[work].report.changed = True
-    if extra:
-        gone = delete(table).where(column == bindparam("work"), table.c.person == bindparam("who"))
-        store.execute(gone, [{"work": work, "who": person} for work, person in extra])
-    if missing:
-        rows = [{column.name: work, "person": who, "position": wanted[work, who]} for work, who in missing]
-        store.execute(insert(table), rows)
+    for work, person in extra:
+        changes.delete(table, **{column.name: work, "person": person})
+    changes.insert_many(table, [(*pair, wanted[pair]) for pair in missing])
 
 
 def _vouched_elsewhere(

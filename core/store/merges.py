@@ -13,8 +13,9 @@ from core.importing.records import Record
 from core.importing.report import describe
 from core.records import Community, Edits
 from core.store import audit, communities
-from core.store.db import Transaction
-from core.store.importing import lock
+from core.store.changes import Changes
+from core.store.db import Database, Transaction
+from core.store.drafts import lock
 from core.store.importing_people import load, save
 from core.store.importing_ties import Directory
 from core.store.people import remove
@@ -24,9 +25,13 @@ from core.store.tables.community import authorships, bookmarks, connections, pap
 from core.store.tables.importing import disowned, merges, records
 
 
-def find(store: Transaction, community: Community, targets: Sequence[str]) -> list[Someone]:
-    """Each target's person. A name that two people share stands for both, if it is all that is given."""
-    directory = Directory(load(store, people.c.community == community.key))
+def find(database: Database, community: int, targets: Sequence[str]) -> list[int]:
+    """Each target's key. A name that two people share stands for both, if it is all that is given.
+
+    This goes through everyone's records, so it comes before the transaction that merges or splits.
+    """
+    with database.read() as store:
+        directory = Directory(load(store, people.c.community == community))
     found: list[Someone] = []
     for target in targets:
         candidates = directory.candidates(target)
@@ -36,7 +41,28 @@ def find(store: Transaction, community: Community, targets: Sequence[str]) -> li
         if len(candidates) > 1 and not both:
             raise ambiguous(candidates)
         found += candidates
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(someone.key for someone in found))
+
+
+def _locked(store: Transaction, community: Community, keys: Sequence[int]) -> list[Someone]:
+    lock(store, community.key)
+    found = load(store, people.c.key.in_(keys))
+    if len(found) < len(keys):
+        raise KithError("Someone whom you named has just been merged or erased, so I changed nothing.")
+    return sorted(found, key=lambda someone: keys.index(someone.key))
+
+
+def _save(store: Transaction, community: int, changed: Sequence[Someone]) -> None:
+    """Their records have changed hands, so all are written anew."""
+    changes = Changes()
+    for someone in changed:
+        changes.delete(records, person=someone.key)
+        for record in someone.records:
+            record.key = 0
+        save(changes, community, someone)
+    changes.write(store, community)
+    for someone in changed:
+        someone.key = changes.real_keys.get(someone.key, someone.key)
 
 
 def ambiguous(candidates: Sequence[Someone]) -> KithError:
@@ -44,11 +70,10 @@ def ambiguous(candidates: Sequence[Someone]) -> KithError:
 
 
 def merge(
-    store: Transaction, community: Community, targets: Sequence[str], now: datetime, actor: int | None
+    store: Transaction, community: Community, keys: Sequence[int], now: datetime, actor: int | None
 ) -> Someone:
     """The first keeps their card and id, unless only the second has a chat account."""
-    lock(store, community.key)
-    pair = find(store, community, targets)
+    pair = _locked(store, community, keys)
     if len(pair) != 2:
         raise KithError("A merge needs two different people, each by id or whole name.")
     linked = set(store.scalars(select(members.c.person).where(members.c.person.in_([p.key for p in pair]))))
@@ -65,18 +90,17 @@ def merge(
     store.execute(insert(merges).values(person=kept.key, former=gone.key, parts=parts, **moved))
     remove(store, community.key, gone.key)
     kept.records += gone.records
-    save(store, community.key, [kept])
+    _save(store, community.key, [kept])
     communities.touch(store, community.key, new_edition=True)
     audit.record(store, community.key, now, actor, "merge", person=kept.key)
     return kept
 
 
 def split(
-    store: Transaction, community: Community, target: str, now: datetime, actor: int | None
+    store: Transaction, community: Community, keys: Sequence[int], now: datetime, actor: int | None
 ) -> list[Someone]:
     """Takes back the merges or, where there are none, the joins by name. The account stays with its proof."""
-    lock(store, community.key)
-    someone, *others = find(store, community, [target])
+    someone, *others = _locked(store, community, keys)
     if others:
         raise ambiguous([someone, *others])
     merged = store.execute(select(merges).where(merges.c.person == someone.key)).all()
@@ -96,7 +120,7 @@ def split(
     if all(record.part != someone.id for record in someone.records):
         someone.id = ""  # it leaves with its record
     parted = [Someone(held, id=part) for part, held in parts.items()]
-    save(store, community.key, [someone, *parted])
+    _save(store, community.key, [someone, *parted])
     for other in parted:
         _hand_back(store, someone, other)
         for row in merged:

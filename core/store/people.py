@@ -3,28 +3,68 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    bindparam,
+    delete,
+    exists,
+    insert,
+    or_,
+    select,
+    union_all,
+    update,
+)
 
 from core.errors import KithError
 from core.index import Listing
 from core.records import SELF_MADE, Community, Edits, Person
 from core.store import communities
 from core.store.db import Transaction
-from core.store.tables.community import bookmarks, connections, papers, people, talks
+from core.store.tables.community import bookmarks, connections, papers, people, published, talks
 from core.store.tables.importing import disowned, records
 from core.text import name_words
 
+LARGE = 2_000  # people and papers
 _FIELDS = ("id", "name", "affiliation", "title", "bio", "entities", "email", "orcid", "slack_id", "group")
 
 
-def _read(store: Transaction, community: Community, *where: ColumnElement[bool]) -> dict[int, Listing | None]:
+class _Queries(NamedTuple):
+    """For one way of choosing people. Built once, since building costs more than running them."""
+
+    cards: Executable
+    bookmarks: Executable
+    connections: Executable
+
+    @classmethod
+    def where(cls, *conditions: ColumnElement[bool]) -> "_Queries":
+        chosen = select(people.c.key).where(people.c.community == bindparam("community"), *conditions)
+        cards = chosen.add_columns(*people.c[("edits", "listed", "self_listed", "shown", *_FIELDS)])
+        return cls(
+            cards.where(published(people)).order_by(people.c.key),
+            select(*bookmarks.c["person", "talk"]).where(
+                ~bookmarks.c.removed, bookmarks.c.person.in_(chosen)
+            ),
+            select(connections).where(or_(*(end.in_(chosen) for end in connections.c))),
+        )
+
+
+_ALL = _Queries.where()
+_STAMPED = _Queries.where(people.c.revision > bindparam("value"))
+_BY = {name: _Queries.where(people.c[name] == bindparam("value")) for name in ("key", "id", "email")}
+_OWN_CARD = select(*people.c["edits", "self_listed", "shown"]).where(people.c.key == bindparam("key"))
+_ID = select(people.c.id).where(people.c.key == bindparam("key"))
+
+
+def _read(
+    store: Transaction, community: Community, queries: _Queries, value: object = None
+) -> dict[int, Listing | None]:
     """The listings without their ties, in key order; None for a tombstone."""
-    extra = (people.c.key, people.c.edits, people.c.listed, people.c.self_listed, people.c.shown)
-    query = select(*extra, *people.c[_FIELDS]).where(people.c.community == community.key, *where)
     found: dict[int, Listing | None] = {}
-    for key, edits, listed, self_listed, shown, *values in store.execute(query.order_by(people.c.key)):
+    rows = store.execute(queries.cards, {"community": community.key, "value": value})
+    for key, edits, listed, self_listed, shown, *values in rows:
         card = dict(zip(_FIELDS, values, strict=True))
         if edits:
             card["entities"] = edits.apply(card["entities"])
@@ -39,15 +79,12 @@ def listings(
     store: Transaction, community: Community, *, since: int | None = None, key: int | None = None
 ) -> dict[int, Listing | None]:
     """Everyone, or those stamped after a revision, or one person."""
-    where = [people.c.revision > since] if since is not None else [people.c.key == key] if key else []
-    found = _read(store, community, *where)
-    chosen = select(people.c.key).where(people.c.community == community.key, *where)
+    queries, value = (_STAMPED, since) if since is not None else (_BY["key"], key) if key else (_ALL, None)
+    found, chosen = _read(store, community, queries, value), {"community": community.key, "value": value}
     marked, linked = defaultdict(set), defaultdict(set)
-    kept = select(bookmarks.c.person, bookmarks.c.talk).where(~bookmarks.c.removed)
-    for person, talk in store.execute(kept.where(bookmarks.c.person.in_(chosen))):
+    for person, talk in store.execute(queries.bookmarks, chosen):
         marked[person].add(talk)
-    ends = or_(connections.c.first.in_(chosen), connections.c.second.in_(chosen))
-    for first, second in store.execute(select(connections).where(ends)):
+    for first, second in store.execute(queries.connections, chosen):
         linked[first].add(second)
         linked[second].add(first)
     for person in marked.keys() | linked.keys():
@@ -59,27 +96,27 @@ def listings(
 
 
 def everyone(store: Transaction, community: Community) -> list[Person]:
-    return [listing.person for listing in _read(store, community).values() if listing]
+    return [listing.person for listing in _read(store, community, _ALL).values() if listing]
 
 
 def get(store: Transaction, community: Community, key: int) -> Person | None:
-    listing = _read(store, community, people.c.key == key).get(key)
+    listing = _read(store, community, _BY["key"], key).get(key)
     return listing.person if listing else None
 
 
 def find(store: Transaction, community: Community, text: str) -> Person:
     """For the host: the person with this id, email or whole name."""
-    for match in (people.c.id == text, people.c.email == (text.lower() or None)):
-        found = [listing.person for listing in _read(store, community, match).values() if listing]
+    for column, value in (("id", text), ("email", text.lower() or None)):
+        found = [
+            listing.person for listing in _read(store, community, _BY[column], value).values() if listing
+        ]
         if found:
             break
     else:
         words = name_words(text)
         names = store.execute(select(people.c.key, people.c.name).where(people.c.community == community.key))
         keys = [key for key, name in names if words and name_words(name) == words]
-        found = [
-            listing.person for listing in _read(store, community, people.c.key.in_(keys)).values() if listing
-        ]
+        found = [person for key in sorted(keys) if (person := get(store, community, key))]
     if not found:
         raise KithError(f'Nobody in {community.name} has the id or name "{text}". See them with: kith people')
     if len(found) > 1:
@@ -95,29 +132,35 @@ def vouched_for(store: Transaction, community: int, slack_id: str, email: str) -
     for column, value in ((people.c.slack_id, slack_id), (people.c.email, email.lower())):
         if value:
             keys = store.scalars(
-                select(people.c.key).where(people.c.community == community, column == value)
+                select(people.c.key).where(
+                    people.c.community == community, column == value, published(people)
+                )
             ).all()
             if len(keys) == 1:
                 return int(keys[0])
     return None
 
 
-def size(store: Transaction, community: int) -> int:
-    """How many people and papers an index would hold."""
-    counts = (select(func.count()).where(table.c.community == community) for table in (people, papers))
-    return sum(store.execute(query).scalar_one() for query in counts)
+def any_in(store: Transaction, community: int) -> bool:
+    return bool(store.scalar(select(exists().where(people.c.community == community, published(people)))))
+
+
+def is_large(store: Transaction, community: int) -> bool:
+    """Whether going through all its people and papers takes long enough to be felt."""
+    both = union_all(*(select(each.c.key).where(each.c.community == community) for each in (people, papers)))
+    return store.execute(both.limit(1).offset(LARGE)).first() is not None
 
 
 def own_card(store: Transaction, key: int) -> tuple[Edits, bool, bool | None]:
     """The owner's edits, whether they asked for a card, and whether they asked to be shown."""
-    query = select(people.c.edits, people.c.self_listed, people.c.shown).where(people.c.key == key)
-    edits, self_listed, shown = store.execute(query).one()
+    edits, self_listed, shown = store.execute(_OWN_CARD, {"key": key}).one()
     return edits, self_listed, shown
 
 
 def imported_as(store: Transaction, key: int) -> list[Person]:
     """What each imported file said about them."""
-    return list(store.scalars(select(records.c.card).where(records.c.person == key).order_by(records.c.key)))
+    cards = select(records.c.card).where(records.c.person == key, published(records))
+    return list(store.scalars(cards.order_by(records.c.key)))
 
 
 def disowned_by(store: Transaction, key: int) -> list[int]:
@@ -138,7 +181,7 @@ def add_card(store: Transaction, community: int, name: str, affiliation: str) ->
 
 
 def is_self_made(store: Transaction, key: int | None) -> bool:
-    return bool(store.scalar(select(people.c.id.startswith(SELF_MADE)).where(people.c.key == key)))
+    return bool((store.scalar(_ID, {"key": key}) or "").startswith(SELF_MADE))
 
 
 def remove(store: Transaction, community: int, key: int) -> None:

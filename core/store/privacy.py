@@ -1,18 +1,21 @@
 """Erasure: of a person, an account or a whole community."""
 
+from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy import delete, exists, func, select, update
 
 from core.records import Community, Person
 from core.store import accounts as account_store
-from core.store import communities, erasures, importing_people
+from core.store import communities, drafts, erasures, importing_people
 from core.store import members as member_store
 from core.store import people as people_store
+from core.store.changes import Changes
 from core.store.db import Transaction
-from core.store.tables.accounts import accounts, actions, members
-from core.store.tables.community import authorships, papers, speakers, talks
-from core.text import name_words
+from core.store.tables import metadata
+from core.store.tables.accounts import accounts, actions, invitations, members
+from core.store.tables.community import authorships, papers, people, speakers, talks
+from core.text import name_words, plain
 
 
 class Erased(NamedTuple):
@@ -37,6 +40,7 @@ def erase_user(store: Transaction, account: int) -> Erased:
 def erase_person(store: Transaction, community: Community, person: Person) -> Erased:
     """With their accounts, unless those live on in another community. Co-authors keep joint papers."""
     communities.touch(store, community.key, new_edition=True)
+    drafts.abandon(store, community.key)
     gone = []
     for member in member_store.of_person(store, person.key):
         if len(member_store.of_account(store, member.account)) == 1:
@@ -54,7 +58,7 @@ def erase_person(store: Transaction, community: Community, person: Person) -> Er
         erasures.remember(store, community, person)
     importing_people.forget(store, community.key, person.key)
     people_store.remove(store, community.key, person.key)
-    _forget_typed(store, person)
+    _forget_typed(store, community.key, person)
     return Erased([community], gone)
 
 
@@ -62,11 +66,15 @@ def _erase_account(store: Transaction, key: int) -> None:
     for member in member_store.of_account(store, key):
         if community := communities.get(store, member.community):
             _leave(store, key, community)
-    store.execute(delete(accounts).where(accounts.c.key == key))
+    account_store.remove(store, key)
 
 
 def purge(store: Transaction, community: Community) -> Erased:
-    """Accounts go too, unless they have another community or, on Telegram, a career of their own."""
+    """Accounts go too, unless they have another community or, on Telegram, a career of their own.
+
+    The people, papers and talks, which are many, are only hidden here: `drafts.sweep` deletes them.
+    """
+    drafts.condemn(store, community.key)
     inside = select(members.c.account).where(members.c.community == community.key)
     elsewhere = exists().where(members.c.account == accounts.c.key, members.c.community != community.key)
     store.execute(
@@ -74,7 +82,12 @@ def purge(store: Transaction, community: Community) -> Erased:
     )
     store.execute(update(accounts).where(accounts.c.key.in_(inside)).values(typed=""))
     store.execute(delete(actions).where(actions.c.account.in_(inside)))
-    communities.purge(store, community.key)
+    store.execute(update(accounts).where(accounts.c.community == community.key).values(community=None))
+    invited = exists().where(people.c.key == invitations.c.person, people.c.community == community.key)
+    store.execute(delete(invitations).where(invited))
+    for table in metadata.sorted_tables:
+        if "community" in table.c and table.name not in ("accounts", "drafts", "people", "papers", "talks"):
+            store.execute(delete(table).where(table.c.community == community.key))
     return Erased([community], [])
 
 
@@ -86,20 +99,21 @@ def _leave(store: Transaction, key: int, community: Community) -> None:
     store.execute(delete(members).where(which))
 
 
-def _forget_typed(store: Transaction, person: Person) -> None:
+def _forget_typed(store: Transaction, community: int, person: Person) -> None:
     """Others' last command and buttons may spell the name. They lose a follow-up's context, nothing more."""
     words = {word for word in name_words(f"{person.name} {person.id}") if len(word) > 1}
 
+    @cache
     def spells(text: str) -> bool:
-        return not words.isdisjoint(name_words(text))
+        bare = plain(text).replace("'", "").replace("`", "")
+        likely = not bare.isascii() or any(word in bare for word in words)  # spares most the slow test
+        return likely and not words.isdisjoint(name_words(text))
 
-    for key, typed in store.execute(
-        select(accounts.c.key, accounts.c.typed).where(accounts.c.typed != "")
-    ).all():
+    changes = Changes()
+    for key, typed in store.execute(select(accounts.c.key, accounts.c.typed).where(accounts.c.typed != "")):
         if spells(typed):
-            account_store.change(store, key, typed="")
-    for account, token, command in store.execute(
-        select(actions.c.account, actions.c.token, actions.c.command)
-    ).all():
+            changes.update(accounts, key, typed="")
+    for account, token, command in store.execute(select(*actions.c["account", "token", "command"])):
         if spells(command):
-            store.execute(delete(actions).where(actions.c.account == account, actions.c.token == token))
+            changes.delete(actions, account=account, token=token)
+    changes.write(store, community)

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import catalog
+from core import shelf
 from core.catalog import Catalog
 from core.entities.profile import profile_of
 from core.query import Query
 from core.rank.people.ranking import rank
+from core.store import people
 from tests.support.kith import Kith
 from tests.support.meetup import write_meetup
 
@@ -61,22 +62,38 @@ def test_a_damaged_cache_is_built_again(meetup):
 def test_the_old_index_serves_during_a_rebuild_with_the_erased_masked(meetup, monkeypatch):
     ada = meetup.user("ada")
     assert "noor" in ada.say("who should I meet").ids
-    go, read = threading.Event(), catalog._read_corpus
+    go, apart = threading.Event(), shelf.apart
 
     def held_back(*arguments):
         assert go.wait(20)
-        return read(*arguments)
+        return apart(*arguments)
 
-    monkeypatch.setattr(catalog, "QUICK_TO_BUILD", 0)
-    monkeypatch.setattr(catalog, "_read_corpus", held_back)
-    threads = set(threading.enumerate())
+    monkeypatch.setattr(people, "LARGE", 0)
+    monkeypatch.setattr(shelf, "apart", held_back)
     meetup.run("erase", "noor", "--yes")
     during = ada.say("who should I meet")
     assert during.ids
     assert "Noor" not in during.everything
 
     go.set()
-    for thread in set(threading.enumerate()) - threads:
-        thread.join()
-    live = meetup.engine.services.catalog.index(1)
+    live = meetup.engine.services.catalog.current(1)
     assert scores(live) == pytest.approx(scores(Catalog(meetup.database, meetup.folder / "new").index(1)))
+
+
+def test_a_corpus_that_an_erasure_overtakes_is_not_left_in_the_cache(meetup, monkeypatch):
+    build = shelf.Corpus.build
+    monkeypatch.setattr(
+        shelf.Corpus, "build", lambda *given: meetup.run("erase", "noor", "--yes") and build(*given)
+    )
+    meetup.run("erase", "tomas", "--yes")
+    index = Catalog(meetup.database, meetup.settings.cache_folder).index(1)
+    assert "noor" not in [person.id for person in index.listed()]
+    assert not list(meetup.settings.cache_folder.rglob("*.npz"))
+
+
+def test_a_large_community_is_served_without_a_usable_cache_folder(meetup, monkeypatch):
+    monkeypatch.setattr(people, "LARGE", 0)
+    (blocked := meetup.folder / "a file").write_text("")
+    assert scores(Catalog(meetup.database, blocked).index(1)) == scores(
+        meetup.engine.services.catalog.index(1)
+    )

@@ -1,9 +1,20 @@
 """What a community's members share: people, papers, talks and the ties between them."""
 
-from sqlalchemy import Boolean, Column, Index, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ColumnElement,
+    Index,
+    Integer,
+    Table,
+    Text,
+    UniqueConstraint,
+    select,
+)
 
 from core.records import Edits, Entity, Slot
-from core.store.tables.columns import Typed, counter, flag, key, metadata, owner, words
+from core.store.tables.columns import Moment, Typed, counter, flag, key, metadata, owner, words
 
 communities = Table(
     "communities",
@@ -23,11 +34,32 @@ communities = Table(
     sqlite_autoincrement=True,
 )
 
+# An import that is still being written. A row whose `draft` is the key of one of these does not exist yet.
+drafts = Table(
+    "drafts",
+    metadata,
+    # Random, as a sequence may start again in a restored copy, and published rows keep the number.
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    owner("community", "communities"),
+    Column("seen_at", Moment),  # when its process last gave a sign of life; NULL once it is abandoned
+)
+
+
+def draft() -> Column[int]:
+    return Column("draft", BigInteger, nullable=False, server_default="0")
+
+
+def published(table: Table) -> ColumnElement[bool]:
+    """Whatever finds people, papers or records other than by their keys must ask for this."""
+    return table.c.draft.not_in(select(drafts.c.key))
+
+
 people = Table(
     "people",
     metadata,
     key(),
     owner("community", "communities"),
+    draft(),
     Column("id", Text),  # NULL in a tombstone, which tells running processes of an erasure
     words("name"),
     words("affiliation"),
@@ -55,6 +87,7 @@ papers = Table(
     metadata,
     key(),
     owner("community", "communities"),
+    draft(),
     Column("id", Text, nullable=False),
     words("title"),
     words("abstract"),

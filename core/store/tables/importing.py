@@ -4,12 +4,14 @@ from sqlalchemy import Column, Integer, LargeBinary, Table, Text
 
 from core.records import Person
 from core.store.tables.columns import Moment, Typed, counter, flag, key, metadata, owner, words
+from core.store.tables.community import draft
 
 records = Table(
     "records",
     metadata,
     key(),
     owner("person", "people"),
+    draft(),
     words("origin"),
     words("ref"),
     counter("trust"),

@@ -3,6 +3,7 @@ import itertools
 import pytest
 
 from core.store import communities, people, works
+from core.store.tables import metadata
 
 
 class Desk:
@@ -39,7 +40,9 @@ class Desk:
 
     def dump(self):
         with self.kith.database.read() as store:
-            return "\n".join(store.connection.driver_connection.iterdump())
+            return "\n".join(
+                repr(row) for table in metadata.sorted_tables for row in store.execute(table.select())
+            )
 
 
 @pytest.fixture

@@ -1,6 +1,11 @@
 """Files sent to the bot, by organizers, attendees and job seekers."""
 
+import zlib
+
+from sqlalchemy import text
+
 from bot.messages import Uploaded
+from bot.pruning import prune
 from tests.support.files import papers, pdf
 
 SHEET = b"Name,Email,Diet\nAda Quill,ada@x.org,halal\nBo Lind,bo@x.org,vegan"
@@ -16,28 +21,35 @@ CV = [
 ]
 
 
+def waiting(desk):
+    with desk.kith.database.read() as store:
+        return [zlib.decompress(each) for each in store.scalars(text("SELECT batch FROM previews"))]
+
+
 def test_an_organizer_confirms_a_preview(desk):
     organizer = desk.kith.user(organizer=True)
     preview = organizer.upload("guests.csv", SHEET)
     assert "2 people" in preview.text and "Diet" in preview.text
     assert desk.attending() == []
-    assert b"vegan".hex().upper() not in desk.dump()
+    (kept,) = waiting(desk)
+    assert b"Ada Quill" in kept and b"vegan" not in kept
     organizer.press("Import")
     assert desk.attending() == ["Ada Quill", "Bo Lind"]
     assert "Import" not in organizer.upload("guests.csv", SHEET).labels
 
 
 def test_a_cancelled_or_expired_preview_imports_nothing_and_is_discarded(desk):
-    organizer, waiting = desk.kith.user(organizer=True), b"Ada Quill".hex().upper()
+    organizer = desk.kith.user(organizer=True)
     organizer.upload("guests.csv", SHEET)
-    assert waiting in desk.dump()
+    assert waiting(desk)
     organizer.press("Cancel")
-    assert waiting not in desk.dump()
+    assert not waiting(desk)
     organizer.upload("guests.csv", SHEET)
     desk.kith.wait(hours=2)
     organizer.press("Import")
     assert desk.attending() == []
-    assert waiting not in desk.dump()
+    prune(desk.kith.database, desk.kith.now)
+    assert not waiting(desk)
 
 
 def test_a_caption_settles_a_column(desk):
@@ -94,8 +106,23 @@ def test_an_attendees_bibliography_writes_on_nobody_elses_card(desk):
     )
     desk.load(SHEET + b"\nCy Late,cy@x.org,")
     cards = {person.name: titles for person, titles in desk.state().values() if person.attending}
-    assert cards == {"Ada Quill": ["Made Up", "Real Work"], "Bo Lind": ["Real Work"], "Cy Late": []}
+    assert cards == {"Ada Quill": ["Made Up"], "Bo Lind": ["Real Work"], "Cy Late": []}
     assert "Slander" not in desk.dump()
+
+
+def test_an_attendee_gets_a_stored_paper_only_if_it_was_stored_with_their_name(desk):
+    desk.load(
+        "id,name\nada,Ada Quill\nbo,Bo Lind\nal,A. Quill",
+        papers(Famous=["bo:Bo Lind"], Hers=["bo:Bo Lind", "aq:A. Quill"], Namesakes=["al:A. Quill"]),
+    )
+    desk.kith.user("bo").upload("mine.bib", b"@misc{k, title={Sent}, author={Bo Lind and Cy Marr}}")
+    entries = (
+        f"@misc{{{title}, title={{{title}}}, author={{Ada Quill and Bo Lind and Di Fake}}}}\n"
+        for title in ("Famous", "Hers", "Namesakes", "Sent")
+    )
+    assert "left out 3 papers" in desk.kith.user("ada").upload("mine.bib", "".join(entries).encode()).text
+    assert desk.state()["ada"][1] == ["Hers"]
+    assert "Fake" not in desk.dump()
 
 
 def test_claiming_a_name_does_not_let_one_change_its_papers(desk):

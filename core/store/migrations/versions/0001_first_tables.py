@@ -94,6 +94,17 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_audit_community"), "audit", ["community"], unique=False)
     op.create_table(
+        "drafts",
+        sa.Column("key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("community", sa.Integer(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["community"], ["communities.key"], name=op.f("fk_drafts_community"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_drafts")),
+    )
+    op.create_index(op.f("ix_drafts_community"), "drafts", ["community"], unique=False)
+    op.create_table(
         "erasures",
         sa.Column("community", sa.Integer(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
@@ -107,6 +118,7 @@ def upgrade() -> None:
         "papers",
         sa.Column("key", sa.Integer(), nullable=False),
         sa.Column("community", sa.Integer(), nullable=False),
+        sa.Column("draft", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("abstract", sa.Text(), nullable=False),
@@ -124,6 +136,7 @@ def upgrade() -> None:
         "people",
         sa.Column("key", sa.Integer(), nullable=False),
         sa.Column("community", sa.Integer(), nullable=False),
+        sa.Column("draft", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("id", sa.Text(), nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("affiliation", sa.Text(), nullable=False),
@@ -450,6 +463,7 @@ def upgrade() -> None:
         "records",
         sa.Column("key", sa.Integer(), nullable=False),
         sa.Column("person", sa.Integer(), nullable=False),
+        sa.Column("draft", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("ref", sa.Text(), nullable=False),
         sa.Column("trust", sa.Integer(), nullable=False),
