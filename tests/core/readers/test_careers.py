@@ -172,3 +172,18 @@ def test_a_docx_from_a_plain_generator_is_read():
         f"<w:body>{body}</w:body></w:document>",
     }
     assert stated(zipped(members)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("lines", "employers"),
+    [
+        ("Self-Employed\nQuill Studio\n2019 - 2021", ["Quill Studio"]),
+        ("Designer\nSelf employed\n2019 - 2021", []),
+        ("SDE, Team Lead, EM\nSearch, Maps, Payments\n2012 - 2021", []),
+        ("SDE, Team Lead, EM\nGlobex\n2012 - 2021", ["Globex"]),
+        ("Team Lead\nGlobex, Search, Leeds\n2012 - 2021", ["Globex"]),
+    ],
+)
+def test_terms_of_work_and_rows_of_teams_are_no_employers(lines, employers):
+    (person,) = read(f"Ada Quill\nExperience\n{lines}\nSkills\nSQL".encode()).people
+    assert [entity.text for entity in person.entities if entity.kind == "company"] == employers
