@@ -234,7 +234,7 @@ def throughput(cluster, places, seconds, clients=12):
     elapsed, pictures = time.monotonic() - started, sum(len(user.pictures()) for user in users) - pictures
     return (
         f"{len(waits) / elapsed:.1f} replies and {pictures / elapsed:.1f} pictures a second; "
-        f"median {percentile(waits, 0.5):.2f} s, p95 {percentile(waits, 0.95):.2f} s, with {clients} clients; "
+        f"median {percentile(waits, 0.5):.2f} s, p95 {percentile(waits, 0.95):.2f} s; {clients} clients; "
         f"{(cluster.cpu_seconds(places) - cpu) / len(waits) * 1000:.0f} ms of Kith's CPU a reply"
     )
 
@@ -267,7 +267,7 @@ def main(size, steering, seconds):
         print(f"    confirmed and then lost: {f['lost']}; acted twice: {f['twice']}")
         print(f"    acted, but the reply died with the process: {f['acted in silence']}")
         print(f"    acknowledged, but never acted: {f['dropped']} ", end="")
-        print(f"(the killed process had run out of time to acknowledge {f['acknowledged early']})")
+        print(f"(of {f['acknowledged early']} slow ones that it acknowledged before answering)")
         print(f"  hide me: {f['hidings']} times; next turns that still showed them: {f['seen while hidden']}")
         print(f"  broadcast: {f['due']} due, {f['reached at the kill']} reached at the kill; ", end="")
         print(f"missed {f['missed']}, repeats {f['repeats']}")
