@@ -1,6 +1,9 @@
 """Carries out one request within a turn: open questions, second requests, and expected problems."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from bot import actions, dispatch, references, stamps
 from bot.commands import Ban, Command, Decide, Introduce, Mark, Plain, Pointing, ProfileEdit
@@ -14,6 +17,8 @@ from bot.turn import Turn
 from core.errors import KithError
 from core.store import accounts
 
+Outcome = TypeVar("Outcome")
+
 # These say nothing that a follow-up such as "and Rust?" could lean on.
 _ASIDES = frozenset({"none", "thanks", "greet", "help", "more", "yes", "no", "link", "weights_show"})
 
@@ -21,14 +26,12 @@ _ASIDES = frozenset({"none", "thanks", "greet", "help", "more", "yes", "no", "li
 def respond(turn: Turn, request: Request) -> Reply:
     standing = turn.recent.question
     turn.said, turn.recent = request.said, replace(turn.recent, question=None)
-    turn.save()
+    if standing:
+        turn.save()  # or a handler that reads the dialogue from the store would find it still open
     try:
-        with turn.services.database.attempt(turn.store):
-            reply = _clear_or_ask(turn, request, standing)
+        with turn.attempt():
+            reply = _or_question(lambda: dispatch.finished(turn, _outcome(turn, request, standing)))
     except KithError as error:
-        turn.services.career_sources.forget(turn.account.key)
-        turn.after_commit.clear()
-        turn.restart()
         reply = say(str(error))
 
     if turn.mine:
@@ -42,9 +45,9 @@ def respond(turn: Turn, request: Request) -> Reply:
     return replace(reply, understood=request.as_record())
 
 
-def _clear_or_ask(turn: Turn, request: Request, question: Question | None) -> Reply:
+def _or_question(act: Callable[[], Outcome]) -> Outcome | Reply:
     try:
-        return dispatch.finished(turn, _outcome(turn, request, question))
+        return act()
     except Unclear as unclear:
         return unclear.reply
 
@@ -86,11 +89,10 @@ def _outcome(turn: Turn, request: Request, question: Question | None) -> Reply |
     if turn.recent.question or turn.after_commit:
         return extended(dispatch.finished(turn, first), note("Ask me the rest of your message after this."))
     try:
-        second = dispatch.run(turn, request.then)
+        with turn.attempt():
+            second = _or_question(partial(dispatch.run, turn, request.then))
     except KithError as error:
         return extended(dispatch.finished(turn, first), note(f"I left out the second request. {error}"))
-    except Unclear as unclear:
-        second = unclear.reply
     return _joined(turn, first, second)
 
 

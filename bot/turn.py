@@ -2,7 +2,8 @@
 
 import secrets
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -32,7 +33,7 @@ from core.index import Index, Listing
 from core.query import Filters, Query, Subject
 from core.rank.careers import Sources
 from core.records import Account, Community, Entity, Member, Person
-from core.store import accounts, communities, members, people
+from core.store import accounts, communities, drafts, members, people
 from core.store.db import Database, Transaction
 from core.store.privacy import Erased
 
@@ -60,6 +61,7 @@ class Services:
 
     def clear_traces(self, erased: Erased) -> None:
         """What an erasure leaves outside the tables."""
+        drafts.sweep(self.database)
         for community in erased.communities:
             self.catalog.forget(community)
         for account in erased.accounts:
@@ -99,17 +101,27 @@ class Turn:
         if found is None:
             return None
         account, state = found
-        turn = cls(services, store, now, account, load_conversation(state), load_recent(state))
-        if turn.recent.question and turn.recent.question.expires_at < now:
-            turn.recent = replace(turn.recent, question=None)
+        turn = cls(services, store, now, account, load_conversation(state), _recent(state, now))
         turn._read_membership(community or account.community)
         turn.before = turn.own
         return turn
 
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """One request. After an expected problem the store and the turn are as they were before it."""
+        earlier = vars(self) | {"after_commit": list(self.after_commit), "_kept": dict(self._kept)}
+        try:
+            with self.services.database.attempt(self.store):
+                yield
+        except KithError:
+            vars(self).update(earlier)
+            self.services.career_sources.forget(self.account.key)
+            raise
+
     def restart(self) -> None:
-        """Take everything from the store again: after a rollback, or after linking or moving the account."""
+        """Take everything from the store again, after linking or moving the account."""
         if found := accounts.find(self.store, self.account.key):
-            self.conversation, self.recent = load_conversation(found[1]), load_recent(found[1])
+            self.conversation, self.recent = load_conversation(found[1]), _recent(found[1], self.now)
             self.reload()
             self.before = self.own
 
@@ -257,6 +269,11 @@ class Turn:
         question = Question(kind, secrets.token_hex(4), self.now + QUESTION_LIFE, about)
         self.recent = replace(self.recent, question=question)
         return self.button(yes, Answer("yes", question.token)), self.button(no, Answer("no", question.token))
+
+
+def _recent(state: accounts.State, now: datetime) -> Recent:
+    recent = load_recent(state)
+    return replace(recent, question=None) if recent.question and recent.question.expires_at < now else recent
 
 
 def page_size(asked: int | None) -> int:
