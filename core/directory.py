@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz import fuzz, process
 
+from core.arrays import Vector, strongest
 from core.entities.resolve import resolve
 from core.records import Kind, Person
 from core.text import name_words
@@ -16,6 +18,8 @@ from core.text import name_words
 _HONORIFICS = frozenset({"dr", "prof", "professor", "mr", "mrs", "ms", "mx", "sir"})
 _FILLER = frozenset({"the", "of", "at", "and", "inc", "ltd", "llc"})
 _UNITS = re.compile(r"[,;/&()|]| - ")
+# Hangul as `plain` decomposes it, kana, and Han characters.
+_EAST_ASIAN = re.compile("[\u1100-\u11ff\u3005-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]+")
 NEAR_ENOUGH = 80
 
 
@@ -41,6 +45,9 @@ class Directory:
         for key, words in names.items():
             for word in set(words):
                 added[word].append(key)
+            if joined := _unspaced(words):
+                for spelling in {joined, _unspaced(words[::-1])} - set(words):
+                    added[spelling].append(key)
         return Directory(
             {**self.names, **names},
             {**self.by_word, **{word: (*self.by_word.get(word, ()), *keys) for word, keys in added.items()}},
@@ -65,19 +72,29 @@ class Directory:
         words = [word for word in words if word not in _HONORIFICS] or words
         if not words or len(words) > 8:
             return Found([], exact=False)
-        pool = {key for word in words for key in self.by_word.get(word, ())}
-        partly = sorted(key for key in pool if _holds(self.names[key], words) and allowed(key))
-        if whole := [key for key in partly if len(self.names[key]) == len(words)]:
-            return Found(whole if len(words) > 1 else partly, exact=True)
-        if partly:
-            return Found(partly, exact=True)
+        # A word that is no initial must be in the name, so the rarest of those says whom to look at.
+        holders = [self.by_word.get(word, ()) for word in words]
+        spelled_out = [keys for word, keys in zip(words, holders, strict=True) if len(word) > 1]
+        likely = min(spelled_out, key=len) if spelled_out else set[int]().union(*holders)
+        partly = sorted(key for key in likely if _holds(self.names[key], words) and allowed(key))
+        if joined := _unspaced(words):
+            written_so = [key for key in self.by_word.get(joined, ()) if allowed(key)]
+            if same := [key for key in written_so if _unspaced(self.names[key]) == joined]:
+                return Found(sorted(same if len(words) > 1 else {*same, *partly}), exact=True)
+            partly = partly or written_so
+        if len(words) > 1 and (whole := [key for key in partly if len(self.names[key]) == len(words)]):
+            return Found(whole, exact=True)
+        return Found(partly, exact=True) if partly else Found(self._like(words, allowed), exact=False)
 
+    def _like(self, words: list[str], allowed: Callable[[int], bool]) -> list[int]:
+        found = {key for word in words for key in self.by_word.get(word, ())}
         for word in words:
             for near, *_ in process.extract(word, self._words, scorer=fuzz.ratio, score_cutoff=72, limit=12):
-                pool.update(self.by_word[near])
-        scores = {key: _likeness(words, self.names[key]) for key in pool}
-        near_keys = [key for key, score in scores.items() if score >= NEAR_ENOUGH and allowed(key)]
-        return Found(sorted(near_keys, key=lambda key: (-scores[key], key)), exact=False)
+                found.update(self.by_word[near])
+        pool = sorted(found)
+        scores = _likeness(words, [self.names[key] for key in pool])
+        nearest = strongest(scores * (scores >= NEAR_ENOUGH), len(pool))
+        return [pool[place] for place in nearest.tolist() if allowed(pool[place])]
 
     def working_at(self, typed: str) -> set[int]:
         words, organisation = set(name_words(typed)) - _FILLER, resolve(Kind.COMPANY, typed).key
@@ -94,13 +111,22 @@ def _organisations(affiliation: str) -> frozenset[str]:
     return frozenset(resolve(Kind.COMPANY, unit.strip()).key for unit in units if unit.strip())
 
 
+def _unspaced(name: Sequence[str]) -> str:
+    """Chinese, Japanese and Korean names are written with or without a space. Any other gives nothing."""
+    joined = "".join(name)
+    return joined if not joined.isascii() and _EAST_ASIAN.fullmatch(joined) else ""
+
+
 def _holds(name: tuple[str, ...], typed: list[str]) -> bool:
     initials = {word[0] for word in name} if len(typed) > 1 else set()
     return all(word in name or word in initials for word in typed)
 
 
-def _likeness(typed: list[str], name: tuple[str, ...]) -> float:
+def _likeness(typed: list[str], names: list[tuple[str, ...]]) -> Vector:
     if len(typed) == 1:
-        return max(fuzz.ratio(typed[0], word) for word in (*name, "".join(name)))
-    spelled = " ".join(typed)
-    return max(fuzz.token_sort_ratio(spelled, " ".join(name)), fuzz.ratio(spelled, f"{name[0]} {name[-1]}"))
+        return np.array(
+            [max(fuzz.ratio(typed[0], word) for word in (*name, "".join(name))) for name in names]
+        )
+    score = partial(process.cdist, [" ".join(typed)], dtype=np.float64)
+    whole = score(list(map(" ".join, names)), scorer=fuzz.token_sort_ratio)
+    return np.asarray(np.maximum(whole, score([f"{name[0]} {name[-1]}" for name in names]))[0])
