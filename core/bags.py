@@ -1,13 +1,15 @@
 """Rows of counted features whose vocabulary can grow, so that one changed profile needs no rebuild."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+from core.arrays import Rows, cells
 
 Feature = TypeVar("Feature", bound=Hashable)
 
@@ -17,25 +19,39 @@ class Bags(Generic[Feature]):
     columns: Mapping[Feature, int] = field(default_factory=dict)
     counts: sparse.csr_array = field(default_factory=lambda: sparse.csr_array((0, 0), dtype=np.float32))
 
-    def with_rows(self, changed: Mapping[int, Mapping[Feature, float]], height: int) -> "Bags[Feature]":
-        """A copy with `height` rows, in which the given rows are replaced."""
+    def with_rows(
+        self,
+        changed: Mapping[int, Mapping[Any, float]],
+        height: int,
+        parts: Callable[[Any], Iterable[tuple[Feature, float]]] = lambda feature: [(feature, 1)],
+    ) -> "Bags[Feature]":
+        """With `height` rows, and the given ones replaced. It is this very object if nothing differs.
+
+        A row may count wholes, such as phrases, whose `parts` are the features: each is then split only once.
+        """
+        wholes: dict[Hashable, int] = {}
         columns = dict(self.columns)
-        cells = [columns.setdefault(feature, len(columns)) for bag in changed.values() for feature in bag]
-        values = [value for bag in changed.values() for value in bag.values()]
+        held = _matrix(changed.values(), wholes)
+        split = _matrix([dict(parts(whole)) for whole in wholes], columns)
+        fresh, shape = sparse.csr_array(held @ split, dtype=np.float32), (height, len(columns))
         replaced = np.fromiter(changed, np.int32, len(changed))
-        rows = np.repeat(replaced, [len(bag) for bag in changed.values()])
-        shape = (height, len(columns))
-        fresh = sparse.csr_array(
-            (np.array(values, np.float32), (rows, np.array(cells, np.int32))), shape=shape
-        )
+        if shape == self.counts.shape and not (changed and (self.counts[replaced] != fresh).nnz):
+            return self
         kept = self.counts.copy()
         kept.resize(shape)
-        kept.data[np.isin(np.repeat(np.arange(height), np.diff(kept.indptr)), replaced)] = 0
-        return Bags(columns, kept + fresh)
+        for row in replaced[replaced < self.counts.shape[0]].tolist():
+            cells(kept, row)[1].fill(0)
+        found = fresh.tocoo()
+        return Bags(columns, kept + sparse.csr_array((found.data, (replaced[found.row], found.col)), shape))
 
     @cached_property
     def features(self) -> list[Feature]:
         return list(self.columns)
+
+    @cached_property
+    def numbers(self) -> Rows:
+        """The features as an array, where they are numbers."""
+        return np.array(self.features, np.intp)
 
     @cached_property
     def holders(self) -> sparse.csr_array:
@@ -48,6 +64,13 @@ class Bags(Generic[Feature]):
         return np.bincount(self.counts.indices, minlength=len(self.columns))
 
     def row(self, row: int) -> dict[Feature, float]:
-        cells = slice(self.counts.indptr[row], self.counts.indptr[row + 1])
-        found = zip(self.counts.indices[cells].tolist(), self.counts.data[cells].tolist(), strict=True)
-        return {self.features[column]: count for column, count in found}
+        columns, counts = (each.tolist() for each in cells(self.counts, row))
+        return {self.features[column]: count for column, count in zip(columns, counts, strict=True)}
+
+
+def _matrix(bags: Collection[Mapping[Feature, float]], columns: dict[Feature, int]) -> sparse.csr_array:
+    """A row for each bag. Features that are new are added to `columns`."""
+    places = [columns.setdefault(feature, len(columns)) for bag in bags for feature in bag]
+    values = np.array([value for bag in bags for value in bag.values()], np.float64)
+    starts = np.cumsum([0, *map(len, bags)], dtype=np.int32)
+    return sparse.csr_array((values, np.array(places, np.int32), starts), shape=(len(bags), len(columns)))

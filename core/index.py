@@ -11,8 +11,9 @@ from core.arrays import Mask, Rows, Vector, cells, fitted
 from core.bags import Bags
 from core.corpus import Corpus
 from core.directory import Directory
+from core.programme import Programme
 from core.records import Community, Entity, Kind, Person, Talk
-from core.words.terms import terms
+from core.words.terms import stem, terms, tokens
 
 if TYPE_CHECKING:
     from core.rank.careers.network import Network
@@ -30,6 +31,11 @@ def _shares(text: str) -> tuple[tuple[str, float], ...]:
     """A phrase counts in full and its words less: "sign language" says little about language alone."""
     found = terms(text)
     return tuple((term, 1 if " " in term else len(found) ** -0.5) for term in dict.fromkeys(found))
+
+
+@lru_cache(maxsize=20_000)
+def stems_in(text: str) -> frozenset[str]:
+    return frozenset(map(stem, tokens(text)))
 
 
 class Listing(NamedTuple):
@@ -77,21 +83,24 @@ class Index:
             rows = {**rows, **{key: row for row, key in enumerate(newcomers, len(rows))}}
         size = len(rows)
         people = [*self.people, *[None] * len(newcomers)]
-        attending, choices = fitted(self.attending, size).copy(), fitted(self.choices, size).copy()
         interests: dict[int, Mapping[str, float]] = {}
         bookmarks: dict[int, Mapping[int, float]] = {}
         connections: dict[int, Mapping[int, float]] = {}
+        present, chosen = [], []
         for key, listing in changed.items():
             row = rows[key]
             person, shown, marked, linked = listing or _ERASED
             entities = person.entities if person else ()
             if entities or marked or linked or people[row]:  # most authors have nothing to add or to clear
-                interests[row] = self.interest_bag(entities, marked)
+                interests[row] = self._interest_texts(entities, marked, {})
                 bookmarks[row] = dict.fromkeys(marked, 1)
                 connections[row] = {rows[other]: CONNECTION_TIE for other in linked if other in rows}
             people[row] = person
-            attending[row] = person is not None and person.attending
-            choices[row] = 0 if shown is None else 1 if shown else -1
+            present.append(person is not None and person.attending)
+            chosen.append(0 if shown is None else 1 if shown else -1)
+        attending, choices = fitted(self.attending, size).copy(), fitted(self.choices, size).copy()
+        places = [rows[key] for key in changed]
+        attending[places], choices[places] = present, chosen
         patched = replace(
             self,
             community=community,
@@ -99,17 +108,34 @@ class Index:
             people=tuple(people),
             attending=attending,
             choices=choices,
-            interests=self.interests.with_rows(interests, size),
+            interests=self.interests.with_rows(interests, size, _shares),
             bookmarks=self.bookmarks.with_rows(bookmarks, size),
             connections=self.connections.with_rows(connections, size),
         )
-        # What was built on demand is carried over, where `cached_property` keeps it.
-        built, cards = vars(self), {key: people[rows[key]] for key in changed}
-        if "careers" in built:
-            vars(patched)["careers"] = self.careers.with_people(cards)
-        if "directory" in built:
-            vars(patched)["directory"] = self.directory.with_people(cards.values())
+        patched._inherit(self, changed)
         return patched
+
+    def _inherit(self, old: "Index", changed: Iterable[int]) -> None:
+        """Carry over what was built on demand, from where `cached_property` keeps it."""
+        built, own = vars(old), vars(self)
+        same_interests = self.interests is old.interests and np.array_equal(self.attending, old.attending)
+        still_true = {
+            "programme": True,
+            "keys": self.rows is old.rows,
+            "degrees": self.connections is old.connections,
+            "interest_idf": same_interests,
+            "interest_lengths": same_interests,
+        }
+        own.update({name: built[name] for name in built.keys() & still_true if still_true[name]})
+        if built.keys().isdisjoint({"careers", "directory", "items"}):
+            return
+        cards = {key: self.person(key) for key in changed}
+        if "careers" in built:
+            own["careers"] = old.careers.with_people(cards)
+        if "directory" in built:
+            own["directory"] = old.directory.with_people(cards.values())
+        if "items" in built:
+            own["items"] = _with_items(old.items, {self.rows[k]: cards[k] for k in cards}, len(self.people))
 
     def interest_bag(
         self,
@@ -117,13 +143,26 @@ class Index:
         bookmarks: Iterable[int],
         weights: Mapping[Entity, float] | None = None,
     ) -> dict[str, float]:
-        texts = [(e.text, INTEREST_WEIGHTS.get(e.kind, 0) * (weights or {}).get(e, 1)) for e in entities]
-        texts += [(self.talks[key].title, BOOKMARK_WEIGHT) for key in sorted(bookmarks) if key in self.talks]
         bag: dict[str, float] = {}
-        for text, weight in texts:
-            for term, share in _shares(text) if weight else ():
+        for text, weight in self._interest_texts(entities, bookmarks, weights or {}).items():
+            for term, share in _shares(text):
                 bag[term] = bag.get(term, 0) + weight * share
         return bag
+
+    def _interest_texts(
+        self, entities: Iterable[Entity], bookmarks: Iterable[int], weights: Mapping[Entity, float]
+    ) -> dict[str, float]:
+        found = [
+            (entity.text, INTEREST_WEIGHTS[entity.kind] * (weights.get(entity, 1) if weights else 1))
+            for entity in entities
+            if entity.kind in INTEREST_WEIGHTS
+        ]
+        found += [(self.talks[key].title, BOOKMARK_WEIGHT) for key in sorted(bookmarks) if key in self.talks]
+        texts: dict[str, float] = {}
+        for text, weight in found:
+            if weight:
+                texts[text] = texts.get(text, 0) + weight
+        return texts
 
     @cached_property
     def careers(self) -> "Network":
@@ -134,6 +173,16 @@ class Index:
     @cached_property
     def directory(self) -> Directory:
         return Directory().with_people(self.people)
+
+    @cached_property
+    def programme(self) -> Programme:
+        return Programme(self.corpus, self.talks)
+
+    @cached_property
+    def items(self) -> Bags[frozenset[str]]:
+        """Who has which profile items, each as its words."""
+        described = {row: person for row, person in enumerate(self.people) if person and person.entities}
+        return _with_items(Bags(), described, len(self.people))
 
     @cached_property
     def keys(self) -> Rows:
@@ -166,6 +215,8 @@ class Index:
         self.directory.named("warm up", lambda _: False)
         self.directory.working_at("warm up")
         _ = self.careers, self.corpus.mentions, self.corpus.authors, self.corpus.vocabulary.words
+        _ = self.programme.mentions, self.programme.headings, self.hidden, self.degrees, self.interest_lengths
+        _ = [bags.holders for bags in (self.items, self.interests, self.bookmarks, self.connections)]
 
     def person(self, key: int) -> Person | None:
         """Hidden or not: what a user may see goes through `Turn.person`."""
@@ -173,16 +224,15 @@ class Index:
 
     def listed(self) -> list[Person]:
         """The attendees who are not hidden."""
-        return [
-            person for row in np.flatnonzero(self.attending & self.visible) if (person := self.people[row])
-        ]
+        rows = np.flatnonzero(self.attending & self.visible).tolist()
+        return [person for row in rows if (person := self.people[row])]
 
     def rows_of(self, keys: Iterable[int]) -> Rows:
         return np.array(sorted(self.rows[key] for key in keys if key in self.rows), np.intp)
 
     def nameable(self, unseen: frozenset[int]) -> Mask:
         mask = self.visible.copy()
-        mask[self.rows_of(unseen - self.hidden)] = False
+        mask[self.rows_of(() if unseen is self.hidden else unseen - self.hidden)] = False
         return mask
 
     def works_of(self, key: int | None, kind: int) -> list[int]:
@@ -190,3 +240,10 @@ class Index:
 
     def speakers(self, talk: int) -> list[int]:
         return list(self.keys[cells(self.corpus.authors, self.corpus.talk_rows[talk])[0]].tolist())
+
+
+def _with_items(
+    items: Bags[frozenset[str]], cards: Mapping[int, Person | None], height: int
+) -> Bags[frozenset[str]]:
+    held = {row: person.entities if person else () for row, person in cards.items()}
+    return items.with_rows({row: {stems_in(e.text): 1 for e in own} for row, own in held.items()}, height)

@@ -75,7 +75,11 @@ def decide(turn: Turn, command: Decide) -> Reply:
             return say("That claim is no longer waiting here.")
     else:
         waiting = members.open_claims(turn.store, turn.here.key)
-        fitting = [c for c in waiting if command.target and _fits(turn, command.target, c.account, c.person)]
+        fitting = [
+            claim
+            for claim in waiting
+            if _fits(turn, command.target or "", accounts.get(turn.store, claim.account), claim.person)
+        ]
         if len(fitting) != 1:
             return claims(turn, fitting or waiting)
         claim = fitting[0]
@@ -88,8 +92,7 @@ def decide(turn: Turn, command: Decide) -> Reply:
     return say(f"{'Approved' if command.intent == 'approve' else 'Rejected'}: {words}")
 
 
-def _fits(turn: Turn, typed: str, account_key: int, person_key: int | None) -> bool:
-    account = accounts.get(turn.store, account_key)
+def _fits(turn: Turn, typed: str, account: Account | None, person_key: int | None) -> bool:
     person = turn.person(person_key) if person_key else None
     names = [account.name, account.handle, account.address.user] if account else []
     wanted = set(name_words(typed))
@@ -104,11 +107,12 @@ def ban(turn: Turn, command: Ban) -> Reply:
         for member in members.of_community(turn.store, turn.here.key)
         if member.banned == command.remove and member.account != turn.account.key and not member.organizer
     ]
+    every = {account.key: account for account in accounts.in_community(turn.store, turn.here.key)}
     if command.key is not None:
         fitting = [member for member in pool if member.account == command.key]
     else:
-        fitting = [m for m in pool if _fits(turn, command.target or "", m.account, m.person)]
-    found = [account for member in fitting if (account := accounts.get(turn.store, member.account))]
+        fitting = [m for m in pool if _fits(turn, command.target or "", every.get(m.account), m.person)]
+    found = [account for member in fitting if (account := every.get(member.account))]
     verb = "Unban" if command.remove else "Ban"
     if not found:
         whom = f" called {quoted(command.target)}" if command.target else " by that name"

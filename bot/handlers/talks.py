@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import cache, partial
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from bot.commands import Mark, Meet, Plain, Talks
@@ -14,7 +16,7 @@ from bot.turn import PAGE, Turn
 from bot.wording import clipped
 from core.query import Filters, Subject
 from core.rank.talks import rank_talks
-from core.records import Talk
+from core.records import Slot
 
 NOW = timedelta(hours=1)  # "now" means about to start, or started half as long ago
 _DAY = re.compile(r"\b(?:now|today|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b")
@@ -26,12 +28,15 @@ def talks(turn: Turn, command: Talks, earlier: tuple[Subject, ...] = ()) -> Repl
         return say("No programme has been imported here yet.", buttons=[people])
     if not earlier and (day := _DAY.search(turn.said.lower())):
         command = replace(command, day=day[0])
-    ranked = rank_talks(turn.index, turn.query(len(turn.index.talks), Filters(command.topic or "")))
-    unseen = [
+    ranked = rank_talks(turn.index, turn.query(filters=Filters(command.topic or "")))
+    is_on = cache(partial(_is_on, turn, command.day))  # a programme has many talks and few starting times
+    fitting = (
         s
         for s in ranked
-        if s.subject not in earlier and _is_on(turn, turn.index.talks[s.subject.key], command.day)
-    ]
+        if s.subject not in earlier
+        and (command.day is None or any(is_on(slot.start) for slot in turn.index.talks[s.subject.key].slots))
+    )
+    unseen = list(islice(fitting, PAGE + 1))
     found, on = unseen[:PAGE], f" on {clipped(command.topic, 60)}" if command.topic else ""
     on += f" ({command.day})" * bool(command.day)
     if not found:
@@ -56,14 +61,11 @@ def talks(turn: Turn, command: Talks, earlier: tuple[Subject, ...] = ()) -> Repl
     )
 
 
-def _is_on(turn: Turn, talk: Talk, day: str | None) -> bool:
-    zone = ZoneInfo(turn.here.timezone)
-    for start in (start_at_venue(slot, turn.here.timezone) for slot in talk.slots):
-        if start is None:
-            continue
-        now = turn.now.astimezone(start.tzinfo or zone)
-        ahead = start.replace(tzinfo=now.tzinfo) - now
-        days = {f"{start:%A}".lower(), {0: "today", 1: "tomorrow"}.get((start.date() - now.date()).days)}
-        if day in days or (day == "now" and -NOW / 2 <= ahead <= NOW):
-            return True
-    return day is None
+def _is_on(turn: Turn, day: str | None, when: datetime | None) -> bool:
+    start = start_at_venue(Slot(when), turn.here.timezone)
+    if start is None:
+        return False
+    now = turn.now.astimezone(start.tzinfo or ZoneInfo(turn.here.timezone))
+    ahead = start.replace(tzinfo=now.tzinfo) - now
+    days = {f"{start:%A}".lower(), {0: "today", 1: "tomorrow"}.get((start.date() - now.date()).days)}
+    return day in days or (day == "now" and -NOW / 2 <= ahead <= NOW)

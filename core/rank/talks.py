@@ -1,9 +1,11 @@
 """Picks talks from the programme."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from core.arrays import Vector, scaled
+from core.arrays import Vector, scaled, spread
 from core.corpus import TALK
 from core.index import Index
 from core.query import Query, Subject, Suggestion
@@ -12,44 +14,35 @@ from core.rank.topics import Topic
 from core.text import name_words
 
 
-def rank_talks(index: Index, query: Query) -> tuple[Suggestion, ...]:
+def rank_talks(index: Index, query: Query) -> Iterator[Suggestion]:
     """By topic if one is asked for, then by the asker's work and interests, then in programme order."""
-    corpus, asker = index.corpus, Asker(index, query)
-    keys = [
-        key for key in corpus.talk_rows if key in index.talks and Subject("talk", key) not in query.dismissed
-    ]
-    works = np.array([corpus.talk_rows[key] for key in keys], np.intp)
-    words = corpus.terms[works].sqrt().multiply(corpus.idf).tocsr()
-    lengths = np.maximum(np.sqrt(words.power(2).sum(axis=1)), 1e-9)
+    programme, asker = index.programme, Asker(index, query)
+    left_out = {key for kind, key in query.dismissed if kind == "talk"}
+    open_to_them = ~np.isin(programme.keys, list(left_out))
     parts: dict[str, Vector] = {
-        label: scaled(words[:, columns] @ weights / lengths) / 2
-        for label, (columns, weights) in {"academic": asker.words, "interest": asker.interest_words}.items()
+        label: scaled(spread(programme.mentions, *words) * open_to_them) / 2
+        for label, words in {"academic": asker.words, "interest": asker.interest_words}.items()
     }
     if query.filters.topic:
-        parts["topic"] = scaled(Topic(index, query.filters.topic).works[works]) * 2
-    own = set(index.works_of(query.person, TALK)) if not query.filters.topic else set()
-    found = [
-        Suggestion(
-            Subject("talk", key), index.talks[key].title, {k: float(v[place]) for k, v in parts.items()}
-        )
-        for place, key in enumerate(keys)
-        if key not in own and ("topic" not in parts or parts["topic"][place])
-    ]
-    return tuple(sorted(found, key=lambda suggestion: -suggestion.score)[: query.count])
+        parts["topic"] = scaled(Topic(index, query.filters.topic).works[programme.works] * open_to_them) * 2
+        open_to_them &= parts["topic"] > 0
+    else:
+        open_to_them &= ~np.isin(programme.keys, index.works_of(query.person, TALK))
+    order = np.argsort(-np.sum(list(parts.values()), axis=0, dtype=np.float64), kind="stable")
+    for place in order[open_to_them[order]].tolist():
+        key, shares = programme.keys[place], {label: float(part[place]) for label, part in parts.items()}
+        yield Suggestion(Subject("talk", key), index.talks[key].title, shares)
 
 
 def talks_titled(index: Index, typed: str) -> list[int]:
     """The talks whose title or track has all the typed words or, failing that, nearly is them."""
     wanted = [word for word in name_words(typed) if word not in {"the", "talk", "session", "on", "about"}]
-    titles = {key: " ".join(name_words(talk.title)) for key, talk in index.talks.items()}
     if not wanted:
         return []
-    if whole := [key for key, title in titles.items() if title == " ".join(name_words(typed))]:
+    titles, whole_title, words = index.programme.titles, " ".join(name_words(typed)), set(wanted)
+    if whole := [key for key, title in titles.items() if title == whole_title]:
         return whole
-    holding = [
-        key
-        for key, talk in index.talks.items()
-        if set(wanted) <= {*titles[key].split(), *name_words(talk.track)}
-    ]
+    if holding := [key for key, heading in index.programme.headings.items() if words <= heading]:
+        return holding
     near = process.extract(" ".join(wanted), titles, scorer=fuzz.token_sort_ratio, score_cutoff=85)
-    return holding or [key for _, _, key in near]
+    return [key for _, _, key in near]

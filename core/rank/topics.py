@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import pairwise
+from functools import cached_property
+from itertools import compress, count, pairwise
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from core.arrays import Vector, cells, fitted, spread
-from core.index import Index
+from core.arrays import Rows, Vector, cells, fitted, spread
+from core.index import Index, stems_in
 from core.words.terms import stem, tokens
 
 _ALTERNATIVES = re.compile(r",|/|&|\b(?:or|and)\b", re.IGNORECASE)
@@ -44,34 +44,39 @@ class Topic:
         if all(word in typed for words in self._alternatives for word in words):
             return self.text
         vocabulary = self.index.corpus.vocabulary
-        spelled = {word: vocabulary.spell(c) for word, c in vocabulary.words.items()}
-        return " or ".join(
-            " ".join(spelled.get(word, word) for word in words) for words in self._alternatives
-        )
 
-    def _mentions(self, terms: list[str]) -> Vector:
-        """For each work, how often it has the rarest of these terms."""
+        def spelled(word: str) -> str:
+            return vocabulary.spell(vocabulary.words[word]) if word in vocabulary.words else word
+
+        return " or ".join(" ".join(map(spelled, words)) for words in self._alternatives)
+
+    def _mentions(self, terms: list[str]) -> tuple[Rows, Vector]:
+        """The works that have all of these terms, and how often each has the rarest."""
         corpus = self.index.corpus
-        counts = np.zeros((len(terms), len(corpus.work_keys)), np.float32)
-        for line, term in zip(counts, terms, strict=True):
-            if (column := corpus.vocabulary.column(term)) is not None:
-                works, found = cells(corpus.mentions, column)
-                line[works] = found
-        return np.asarray(counts.min(axis=0))
+        columns = [column for term in terms if (column := corpus.vocabulary.column(term)) is not None]
+        if len(columns) < len(terms):
+            return np.empty(0, np.intp), np.empty(0, np.float32)
+        found = sorted((cells(corpus.mentions, column) for column in columns), key=lambda each: len(each[0]))
+        works, counts = found[0]
+        for others, theirs in found[1:]:
+            places = np.minimum(others.searchsorted(works), len(others) - 1)
+            both = others[places] == works
+            works, counts = works[both], np.minimum(counts, theirs[places])[both]
+        return works, counts
 
     @cached_property
     def works(self) -> Vector:
         """The phrase itself where any work has it, and otherwise all of its words."""
         total = np.zeros(len(self.index.corpus.work_keys), np.float32)
         for words in self._alternatives:
-            phrases = [f"{a} {b}" for a, b in pairwise(words)]
-            found = self._mentions(phrases or words)
-            total += found if found.any() else self._mentions(words)
-        return np.minimum(total, 4)
+            works, counts = self._mentions([f"{a} {b}" for a, b in pairwise(words)] or words)
+            if not len(works):
+                works, counts = self._mentions(words)
+            total[works] = np.minimum(total[works] + counts, 4)
+        return total
 
     def stated_in(self, text: str) -> bool:
-        held = {stem(token) for token in tokens(text)}
-        return any(held.issuperset(words) for words in self._alternatives)
+        return any(stems_in(text).issuperset(words) for words in self._alternatives)
 
     @cached_property
     def people(self) -> Vector:
@@ -80,12 +85,13 @@ class Topic:
         works = np.flatnonzero(self.works > 0)
         weights = self.works[works] * np.maximum(0.8 ** corpus.work_ages[works], 0.3)
         strength = fitted(spread(corpus.authors, works, weights), len(index.people))
-        known, stated_in = index.interests.columns, cache(self.stated_in)
+        known, items = index.interests.columns, index.items
+        stating = np.zeros(len(index.people), bool)
+        for wanted in map(frozenset, self._alternatives):
+            columns = list(compress(count(), map(wanted.issubset, items.features)))
+            stating[items.holders[np.array(columns, np.intp)].indices] = True
         for words in self._alternatives:
-            for row in (
-                cells(index.interests.holders, known[words[0]])[0].tolist() if words[0] in known else ()
-            ):
-                person = index.people[row]
-                if person and any(stated_in(entity.text) for entity in person.entities):
-                    strength[row] += STATED_INTEREST
+            if words[0] in known:
+                rows = cells(index.interests.holders, known[words[0]])[0]
+                strength[rows[stating[rows]]] += STATED_INTEREST
         return strength
