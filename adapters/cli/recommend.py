@@ -106,7 +106,7 @@ def _lists(
         from core.store import works
 
         paper = RelExplorer(index, works.every_work(store, index.community.key))
-        return (paper.rank(query).suggestions for query in queries)
+        return paper.suggestions(queries)
     from core.rank.people.ranking import rank
     from core.rank.people.room import Room
 

@@ -11,7 +11,6 @@ from time import monotonic
 from bot.broadcast.audience import gather
 from bot.turn import Services, Turn
 from config.settings import Settings
-from core.catalog import Catalog
 from core.errors import KithError
 from core.logs import log_fault
 from core.records import Letter
@@ -103,8 +102,7 @@ def compute(services: Services, plan: Round, now: datetime) -> None:
         broadcasts.keep_plan(store, plan, lists, summary)
         _tell_organizer(store, plan, PREVIEW, now)
 
-    # Not the shared catalog: just after an import, it still serves an index without the newcomers.
-    index = Catalog(services.database, services.settings.cache_folder).index(plan.community)
+    index = services.catalog.current(plan.community)  # just after an import, `index` lacks the newcomers
     with services.database.read() as store:
         audience = gather(store, index, plan.terms, plan.send_at or now)
     with suppress(_Overtaken):
@@ -185,6 +183,6 @@ def fate(plan: Round, state: State, now: datetime) -> State:
 
 def outcome(store: Transaction, plan: Round, now: datetime) -> Counter[State]:
     counts: Counter[State] = Counter()
-    for state, count in outbox.tally(store, SUGGESTIONS, plan.key).items():
+    for state, count in broadcasts.tally(store, plan.key).items():
         counts[fate(plan, state, now)] += count
     return counts

@@ -239,7 +239,7 @@ def test_someone_erased_while_the_plan_is_computed_is_not_stored(fair, monkeypat
 
 
 def test_a_plan_just_after_an_import_has_the_newcomers(fair, kith, tmp_path, monkeypatch):
-    monkeypatch.setattr("core.catalog.QUICK_TO_BUILD", 0)
+    monkeypatch.setattr("core.store.people.LARGE", 0)
     monkeypatch.setattr("core.catalog.Catalog._rebuild", lambda *_: None)  # it is still under way
     (tmp_path / "more.csv").write_text("id,name\nzoe,Zoe Lind\n")
     kith.run("import", tmp_path / "more.csv")
