@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from itertools import count
 from typing import TypeVar
 
 from adapters.delivery import Fault, RetryLater, Sender, Unconfirmed, Undeliverable
@@ -59,9 +58,8 @@ class Courier:
                 wait = await round_()
                 self._outages.pop(round_, None)
             except Unavailable as error:
-                if self._outages.get(round_) != str(error):
-                    log.warning("%s", error)
-                self._outages[round_], wait = str(error), 4 * POLL
+                self._note(round_, error)
+                wait = 4 * POLL
             except Exception as error:  # a claimed letter is due again after its lease
                 log_fault(log, "a round of the courier failed", error)
                 wait = 10 * POLL
@@ -146,10 +144,14 @@ class Courier:
 
     async def _insist(self, record: Callable[[Transaction], None]) -> None:
         """Wait out an outage, and take no other letter meanwhile. One left unmarked would be sent again."""
-        for tries in count():
+        while True:
             try:
                 return await self._write(record)
             except Unavailable as error:
-                if not tries:
-                    log.warning("a letter waits to be marked: %s", error)
+                self._note(self._deliver_round, error)
             await asyncio.sleep(POLL)
+
+    def _note(self, round_: object, outage: Unavailable) -> None:
+        if self._outages.get(round_) != str(outage):
+            log.warning("%s", outage)
+        self._outages[round_] = str(outage)

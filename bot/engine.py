@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from time import perf_counter
 
@@ -28,6 +28,7 @@ from core.store.statements import SHARED, one_at_a_time
 
 APOLOGY = "Sorry, something went wrong on my side, and nothing was changed. Please try again in a moment."
 OUTAGE = "Sorry, I can't reach my records just now. Please send that again in a minute."
+TIDY_EVERY = timedelta(seconds=10)
 ENROL_BATCH = 50  # accounts a transaction, so that live turns get their go
 
 log = logging.getLogger(__name__)
@@ -47,6 +48,7 @@ class Engine:
     def __init__(self, database: Database, settings: Settings, clock: Callable[[], datetime] = _now) -> None:
         self.services = Services.around(database, settings)
         self._database, self._clock = database, clock
+        self._tidy_at = clock()
 
     def handle(self, incoming: Incoming) -> Reply | None:
         """None for an event that was handled before. It never raises."""
@@ -76,6 +78,8 @@ class Engine:
                 else [c.key for c in admission.open_to(sender.address, communities.every(store))]
             )
             recent = load_recent(found[1]) if found else Recent()
+            if found and (revision := found[0].contacts_revision):  # too slow to load under the lock
+                self.services.career_sources.of(store, None, found[0].key, revision)
             decode = partial(command_of, store, found[0].key if found else 0)
             request = requests.understand(incoming.body, recent, now, self.services.settings, decode)
         for key in filter(None, places):
@@ -107,7 +111,8 @@ class Engine:
             one_at_a_time(store, SHARED)  # before the account's lock, which its holder may need
         turn = Turn.begin(self.services, store, now, admission.admit(store, sender).key)
         assert turn is not None  # the account is locked
-        if request.received:  # contacts cached by a turn that then failed would pass for the next upload's
+        if request.received and not errands.done:
+            # Contacts that were cached by a turn which then failed would pass for this upload's.
             self.services.career_sources.forget(turn.account.key)
         with errands.noted(), self._database.attempt(store):
             return turn, dialogue.respond(turn, request)
@@ -124,7 +129,11 @@ class Engine:
 
     def work(self) -> bool:
         """Do one slow job that waits, outside any turn. False if there is none."""
-        return broadcast.plan_due(self.services, self._clock())
+        now = self._clock()
+        if now >= self._tidy_at:
+            self._tidy_at = now + TIDY_EVERY
+            self.services.catalog.tidy()
+        return broadcast.plan_due(self.services, now)
 
     def home(self, identity: Identity) -> Reply:
         """A view that changes nothing in the dialogue: "#2" still means the list in the chat."""

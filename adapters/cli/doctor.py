@@ -9,8 +9,9 @@ COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 
 
 @click.command()
+@click.option("--http", is_flag=True, help="Check what `kith serve --http` needs.")
 @shared_options
-def doctor(community: str | None, as_json: bool) -> None:
+def doctor(http: bool, community: str | None, as_json: bool) -> None:
     """Check settings, database, tokens and scopes, and say how to fix each fault."""
     import asyncio
 
@@ -23,7 +24,7 @@ def doctor(community: str | None, as_json: bool) -> None:
         findings = [Finding("settings", "fault", str(error))]
     else:
         source = f"the environment and {settings_file()}" if settings_file().is_file() else "the environment"
-        findings = [Finding("settings", "ok", f"from {source}"), *asyncio.run(examine(settings))]
+        findings = [Finding("settings", "ok", f"from {source}"), *asyncio.run(examine(settings, http=http))]
     for finding in findings:
         if as_json:
             print_json(finding._asdict())

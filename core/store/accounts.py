@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from core.records import Account, Address
 from core.store.db import Transaction
@@ -22,8 +22,19 @@ class State(NamedTuple):
     typed: str
 
 
-def _at(address: Address) -> list[ColumnElement[bool]]:
-    return [accounts.c[field] == value for field, value in address._asdict().items()]
+# Statements that every turn runs are built once: building one costs more than running it.
+_BY_KEY = select(accounts).where(accounts.c.key == bindparam("key"))
+_BY_ADDRESS = select(accounts).where(*(accounts.c[field] == bindparam(field) for field in Address._fields))
+# FOR NO KEY UPDATE, so that others can still post the account a letter.
+_LOCKING = {query: query.with_for_update(key_share=True) for query in (_BY_KEY, _BY_ADDRESS)}
+_CHANGE = update(accounts).where(accounts.c.key == bindparam("which"))
+_BLOCKED = select(blocks.c.person).where(blocks.c.account.in_(bindparam("accounts", expanding=True)))
+_BLOCKS = (
+    select(members.c.person, blocks.c.person)
+    .join(blocks, blocks.c.account == members.c.account)
+    .where(members.c.community == bindparam("community"), members.c.person.is_not(None))
+)
+_OWN_BLOCKS = _BLOCKS.where((blocks.c.person == bindparam("one")) | (members.c.person == bindparam("one")))
 
 
 def _account(row: Mapping[Any, Any]) -> Account:
@@ -33,9 +44,10 @@ def _account(row: Mapping[Any, Any]) -> Account:
 
 def find(store: Transaction, where: Address | int, *, lock: bool = False) -> tuple[Account, State] | None:
     """By address or key. With `lock`, the account's other turns wait until this transaction ends."""
-    query = select(accounts).where(*(_at(where) if isinstance(where, Address) else [accounts.c.key == where]))
-    # FOR NO KEY UPDATE, so that others can still post the account a letter.
-    row = store.execute(query.with_for_update(key_share=True) if lock else query).mappings().first()
+    query, values = (
+        (_BY_ADDRESS, where._asdict()) if isinstance(where, Address) else (_BY_KEY, {"key": where})
+    )
+    row = store.execute(_LOCKING[query] if lock else query, values).mappings().first()
     return (_account(row), State(row["conversation"], row["typed"])) if row else None
 
 
@@ -71,13 +83,12 @@ def remove(store: Transaction, key: int) -> None:
 
 
 def change(store: Transaction, key: int, **values: Any) -> None:
-    store.execute(update(accounts).where(accounts.c.key == key).values(values))
+    store.execute(_CHANGE, {"which": key, **values})
 
 
 def is_new_event(store: Transaction, address: Address, event_id: str, now: datetime) -> bool:
     digest = hashlib.sha256("\0".join([*address, event_id]).encode()).hexdigest()[:32]
-    recorded = insert_new(store, events).returning(events.c.digest)
-    return store.scalar(recorded, {"digest": digest, "at": now}) is not None
+    return store.execute(insert_new(store, events), {"digest": digest, "at": now}).rowcount == 1
 
 
 def keep_actions(store: Transaction, account: int, commands: Mapping[str, str], now: datetime) -> None:
@@ -104,17 +115,14 @@ def set_blocks(store: Transaction, account: int, added: Iterable[int], removed: 
 
 
 def blocked_by(store: Transaction, keys: Iterable[int]) -> frozenset[int]:
-    return frozenset(store.scalars(select(blocks.c.person).where(blocks.c.account.in_(list(keys)))))
+    return frozenset(store.scalars(_BLOCKED, {"accounts": list(keys)}))
 
 
 def blocks_in(store: Transaction, community: int, person: int | None = None) -> dict[int, frozenset[int]]:
     """Whom each person has blocked, from any of their accounts, and who has blocked them."""
-    pairs = select(members.c.person, blocks.c.person).join(blocks, blocks.c.account == members.c.account)
-    pairs = pairs.where(members.c.community == community, members.c.person.is_not(None))
-    if person is not None:
-        pairs = pairs.where((blocks.c.person == person) | (members.c.person == person))
+    pairs = _BLOCKS if person is None else _OWN_BLOCKS
     found = defaultdict(set)
-    for blocker, blocked in store.execute(pairs):
+    for blocker, blocked in store.execute(pairs, {"community": community, "one": person}):
         found[blocker].add(blocked)
         found[blocked].add(blocker)
     return {key: frozenset(others) for key, others in found.items()}

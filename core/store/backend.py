@@ -32,6 +32,9 @@ class Backend(Protocol):
     def explain(self, error: BaseException) -> Exception | None:
         """One of the driver's errors as one of Kith's, or None if it is a bug."""
 
+    def describe(self, store: Connection) -> str:
+        """Its kind, version and size."""
+
     def last_key(self, store: Connection, table: str) -> int:
         """The highest key that the table has ever given out."""
 

@@ -5,10 +5,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, CompoundSelect, and_, delete, exists, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Executable,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from core.store import outbox
 from core.store.accounts import State as Dialogue
@@ -17,6 +31,7 @@ from core.store.outbox import State
 from core.store.statements import SHARED, among, one_at_a_time
 from core.store.tables.accounts import accounts, members
 from core.store.tables.broadcasts import broadcasts, pairs
+from core.store.tables.columns import Moment
 from core.store.tables.community import people
 from core.store.tables.introductions import introductions
 from core.store.tables.outbox import letters
@@ -94,32 +109,32 @@ class Usage(NamedTuple):
 
 
 _TERMS, _SUMMARY = TypeAdapter(Terms), TypeAdapter(Summary)
+_ROUNDS = select(*broadcasts.c[tuple(each.name for each in fields(Round))]).order_by(broadcasts.c.key)
 
 
-def _where(store: Transaction, *where: ColumnElement[bool], lock: bool = False) -> list[Round]:
+def _rounds(store: Transaction, query: Executable, lock: bool, **values: object) -> list[Round]:
     if lock:
         one_at_a_time(store, SHARED)  # not the rows: two first drafts would find none to lock
-    query = select(*broadcasts.c[tuple(each.name for each in fields(Round))])
     found = []
-    for row in store.execute(query.where(*where).order_by(broadcasts.c.key)):
+    for row in store.execute(query, values):
         terms, summary = _TERMS.validate_json(row.terms), _SUMMARY.validate_json(row.summary or "{}")
         found.append(Round(**{**row._mapping, "stage": Stage(row.stage), "terms": terms, "summary": summary}))
     return found
 
 
 def get(store: Transaction, key: int, *, lock: bool = False) -> Round | None:
-    return next(iter(_where(store, broadcasts.c.key == key, lock=lock)), None)
+    return next(iter(_rounds(store, _ROUNDS.where(broadcasts.c.key == key), lock)), None)
 
 
 def of_community(store: Transaction, community: int, *, lock: bool = False) -> list[Round]:
     """Oldest first."""
-    return _where(store, broadcasts.c.community == community, lock=lock)
+    return _rounds(store, _ROUNDS.where(broadcasts.c.community == community), lock)
 
 
 def add(store: Transaction, terms: Terms, **values: Any) -> Round:
     row = {**values, "stage": Stage.PLANNING, "terms": _TERMS.dump_json(terms).decode()}
     key = store.execute(insert(broadcasts).values(row).returning(broadcasts.c.key)).scalar_one()
-    return _where(store, broadcasts.c.key == key)[0]
+    return _rounds(store, _ROUNDS.where(broadcasts.c.key == key), lock=False)[0]
 
 
 def change(store: Transaction, key: int, **values: Any) -> None:
@@ -128,11 +143,17 @@ def change(store: Transaction, key: int, **values: Any) -> None:
 
 def due(store: Transaction, now: datetime, *, lock: bool = False) -> list[Round]:
     """Those that wait for a planner, and those whose delivery has ended."""
+    return _rounds(store, _due(), lock, now=now)
+
+
+@cache
+def _due() -> Executable:
+    now = bindparam("now", type_=Moment)
     stage, lapsed = broadcasts.c.stage, broadcasts.c.expires_at <= now
     waiting = exists().where(_carries(broadcasts.c.key), letters.c.state == State.WAITING)
     unplanned = and_(stage == Stage.PLANNING, broadcasts.c.expires_at.is_(None) | lapsed)
     ended = and_(stage == Stage.SCHEDULED, broadcasts.c.send_at <= now, lapsed | ~waiting)
-    return _where(store, or_(unplanned, ended), lock=lock)
+    return _ROUNDS.where(or_(unplanned, ended))
 
 
 def keep_plan(store: Transaction, plan: Round, lists: Mapping[int, Sequence[int]], summary: Summary) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from core.codes import new_code
 from core.errors import KithError
@@ -15,15 +15,16 @@ from core.store.statements import among, one_at_a_time
 from core.store.tables.community import communities, people
 
 UNSEEN = "\x1f"  # starts the name of a community that is not yet published, or is being purged
-_SEEN = select(communities).where(~communities.c.name.startswith(UNSEEN))
+_EVERY = select(communities).where(~communities.c.name.startswith(UNSEEN)).order_by(communities.c.key)
+_BY_KEY = _EVERY.where(communities.c.key == bindparam("key"))
 
 
 def every(store: Transaction) -> list[Community]:
-    return [Community(**row) for row in store.execute(_SEEN.order_by("key")).mappings()]
+    return [Community(**row) for row in store.execute(_EVERY).mappings()]
 
 
 def get(store: Transaction, key: int) -> Community | None:
-    row = store.execute(_SEEN.where(communities.c.key == key)).mappings().first()
+    row = store.execute(_BY_KEY, {"key": key}).mappings().first()
     return Community(**row) if row else None
 
 

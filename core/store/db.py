@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from time import sleep
+from time import monotonic, sleep
 from typing import TypeVar
 
 from sqlalchemy import Connection, exc, inspect, text
@@ -18,6 +18,7 @@ Transaction = Connection
 Result = TypeVar("Result")
 
 SHORT_PATIENCE = 0.1  # seconds, once a write has waited in vain: a queue of users must not each wait in turn
+IMPATIENT_FOR = 5.0
 UPGRADE_PATIENCE = 120.0  # another process may be running the same migration
 TRIES = 4
 
@@ -29,7 +30,7 @@ class Database:
         self.backend = backend_for(url)
         self.name, self.engine = self.backend.name, self.backend.engine
         self._url = url
-        self._patience = PATIENCE
+        self._impatient_until = 0.0
         try:
             self._upgrade()
         except Unavailable as error:
@@ -55,16 +56,14 @@ class Database:
 
         `patience` is the seconds to wait for a lock, for work that no user is waiting for.
         """
+        patience = patience or (SHORT_PATIENCE if monotonic() < self._impatient_until else PATIENCE)
         try:
-            with (
-                self._explaining(),
-                self.backend.write(patience or self._patience, alone=False) as connection,
-            ):
+            with self._explaining(), self.backend.write(patience, alone=False) as connection:
                 yield connection
         except Locked:
-            self._patience = SHORT_PATIENCE
+            self._impatient_until = monotonic() + IMPATIENT_FOR
             raise
-        self._patience = PATIENCE
+        self._impatient_until = 0.0
 
     def transact(self, change: Callable[[Transaction], Result]) -> Result:
         """As `write`, but a change that loses a race is run again, so it must touch only the database."""
@@ -92,6 +91,11 @@ class Database:
         with suppress(Unavailable, KithError, exc.DBAPIError), self.read() as store:
             return store.scalar(text("SELECT version_num FROM alembic_version")) is not None
         return False
+
+    def try_writing(self) -> None:
+        """Raises `Unavailable` if a change could not be stored now. It changes nothing."""
+        with self.write() as store:
+            store.execute(text("UPDATE alembic_version SET version_num = version_num"))
 
     def scrub(self) -> None:
         """After an erasure. If a long read is in the way, the next round of pruning does it."""

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
 from core.store import communities
 from core.store.db import Transaction
-from core.store.statements import insert_new
+from core.store.statements import insert_new, rows_with
 from core.store.tables.community import connections
 from core.store.tables.introductions import introductions
 
@@ -60,7 +60,7 @@ def sent(store: Transaction, community: int, account: int, person: int | None) -
 
 
 def received(store: Transaction, person: int) -> list[Introduction]:
-    return _where(store, introductions.c.recipient == person)
+    return [Introduction(**row) for row in rows_with(store, introductions, recipient=person)]
 
 
 def add(store: Transaction, **values: Any) -> Introduction:

@@ -3,36 +3,35 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from core.codes import new_code
 from core.records import Claim, Member
 from core.store.db import Transaction
-from core.store.statements import insert_new
+from core.store.statements import insert_new, rows_with
 from core.store.tables.accounts import claims, invitations, members
 from core.store.tables.community import people
 
 
-def _members(store: Transaction, where: ColumnElement[bool]) -> list[Member]:
-    query = select(members).where(where).order_by(members.c.community, members.c.account)
-    return [Member(**row) for row in store.execute(query).mappings()]
+def _members(store: Transaction, **values: int) -> list[Member]:
+    return [Member(**row) for row in rows_with(store, members, **values)]
 
 
 def of_account(store: Transaction, account: int) -> list[Member]:
-    return _members(store, members.c.account == account)
+    return _members(store, account=account)
 
 
 def of_person(store: Transaction, person: int) -> list[Member]:
-    return _members(store, members.c.person == person)
+    return _members(store, person=person)
 
 
 def of_community(store: Transaction, community: int) -> list[Member]:
-    return _members(store, members.c.community == community)
+    return _members(store, community=community)
 
 
 def join(store: Transaction, account: int, community: int) -> Member:
     """The account's membership, made if it has none."""
-    if found := _members(store, (members.c.account == account) & (members.c.community == community)):
+    if found := _members(store, account=account, community=community):
         return found[0]
     store.execute(insert_new(store, members), {"account": account, "community": community})
     return Member(account, community)
@@ -45,22 +44,20 @@ def change(store: Transaction, member: Member, **values: Any) -> Member:
     )
 
 
-def _claims(store: Transaction, *where: ColumnElement[bool]) -> list[Claim]:
-    return [Claim(**row) for row in store.execute(select(claims).where(*where).order_by("key")).mappings()]
+def _claims(store: Transaction, **values: int) -> list[Claim]:
+    return [Claim(**row) for row in rows_with(store, claims, **values)]
 
 
 def open_claims(store: Transaction, community: int) -> list[Claim]:
-    return _claims(store, claims.c.community == community)
+    return _claims(store, community=community)
 
 
 def claim(store: Transaction, key: int) -> Claim | None:
-    return next(iter(_claims(store, claims.c.key == key)), None)
+    return next(iter(_claims(store, key=key)), None)
 
 
 def claim_of(store: Transaction, member: Member) -> Claim | None:
-    return next(
-        iter(_claims(store, claims.c.account == member.account, claims.c.community == member.community)), None
-    )
+    return next(iter(_claims(store, account=member.account, community=member.community)), None)
 
 
 def file_claim(store: Transaction, member: Member, person: int) -> Claim:

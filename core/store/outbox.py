@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, Select, Table, and_, func, select, update
+from sqlalchemy import ColumnElement, Row, Select, Table, and_, bindparam, func, select, update
 
 from core.records import Address, Letter
 from core.store.db import Transaction
@@ -32,6 +32,9 @@ class State(StrEnum):
     EXPIRED = "expired"
     FAILED = "failed"
     CANCELLED = "cancelled"
+
+
+_ANY_WAITING = select(letters.c.key).filter_by(account=bindparam("account"), state=State.WAITING).limit(1)
 
 
 class Route(NamedTuple):
@@ -71,8 +74,17 @@ def tally(store: Transaction, kind: str, about: int) -> Counter[State]:
     return Counter({State(state): count for state, count in store.execute(query)})
 
 
+def overdue(store: Transaction, since: datetime, now: datetime) -> int:
+    """How many letters for a courier have been due since that time, and could still be sent."""
+    useful = letters.c.expires_at.is_(None) | (letters.c.expires_at > now)
+    query = select(func.count()).select_from(letters.join(accounts)).where(_due(since), useful)
+    return store.execute(query.where(accounts.c.platform != "terminal")).scalar_one()
+
+
 def take_for(store: Transaction, account: int, now: datetime) -> list[Letter]:
     """An account's due letters, oldest first and marked sent, for a chat that no courier serves."""
+    if not store.scalar(_ANY_WAITING, {"account": account}):
+        return []
     theirs = update(letters).where(letters.c.account == account, _due(now))
     store.execute(theirs.where(letters.c.expires_at <= now).values(state=State.EXPIRED))
     taken = store.execute(theirs.values(state=State.SENT).returning(letters))

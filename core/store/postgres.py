@@ -100,6 +100,11 @@ class PostgreSQL:
             return KithError("An id, name or address is too long to store. Keep each under 2,000 characters.")
         return Unavailable(self._cannot_use(error)) if isinstance(error, _REFUSALS) else None
 
+    def describe(self, store: Connection) -> str:
+        size = func.pg_database_size(func.current_database())
+        version, used = store.execute(select(func.current_setting("server_version"), size)).one()
+        return f"PostgreSQL {version.split()[0]}, {used / 1e6:,.0f} MB"
+
     def last_key(self, store: Connection, table: str) -> int:
         return store.scalar(select(func.pg_sequence_last_value(_sequence(table)))) or 0
 

@@ -71,8 +71,8 @@ def old_notes(store: Transaction, now: datetime) -> int:
 
 
 def idle_dialogues(store: Transaction, now: datetime, trim: Callable[[str], str]) -> int:
-    """Passes the conversation of each long idle account through `trim`, once until it writes again."""
-    untrimmed = accounts.c.pruned_at.is_(None) | (accounts.c.pruned_at < accounts.c.active_at)
+    """A long idle account loses its last command and buttons, and what `trim` takes from its conversation."""
+    untrimmed = accounts.c.pruned_at.is_(None) | (accounts.c.pruned_at <= accounts.c.active_at)
     idle = select(accounts.c.key, accounts.c.conversation).where(
         accounts.c.active_at < now - UNDO_KEPT, untrimmed
     )
@@ -80,7 +80,7 @@ def idle_dialogues(store: Transaction, now: datetime, trim: Callable[[str], str]
         idle.limit(DIALOGUES_A_BATCH).with_for_update(key_share=True, skip_locked=True)
     ).all()
     for key, conversation in rows:
-        account_store.change(store, key, conversation=trim(conversation), pruned_at=now)
+        account_store.change(store, key, conversation=trim(conversation), typed="", pruned_at=now)
     return len(rows)
 
 

@@ -1,5 +1,6 @@
 """SQLite: one file in write-ahead mode, any number of readers, and one writer at a time."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -93,6 +94,10 @@ class SQLite:
         if isinstance(error, OverflowError) and "SQLite" in str(error):
             return KithError("That number is too large.")
         return None
+
+    def describe(self, store: Connection) -> str:
+        size, free = self._path.stat().st_size, shutil.disk_usage(self._path.parent).free
+        return f"SQLite {sqlite3.sqlite_version}, {size / 1e6:,.0f} MB, {free / 1e6:,.0f} MB free"
 
     def last_key(self, store: Connection, table: str) -> int:
         return (

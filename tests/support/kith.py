@@ -91,6 +91,7 @@ class User:
 class Kith:
     def __init__(self, folder, url=None, **settings):
         self.folder, self.now = folder, datetime.now(UTC)
+        folder.mkdir(parents=True, exist_ok=True)
         self._owns_database = not databases.is_made(folder)
         self.env = {
             "KITH_DATABASE_URL": url or databases.url_for(folder),
