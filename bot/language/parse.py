@@ -1,9 +1,9 @@
 """Text to a command. When unsure it gives `none`, with the nearest readings for buttons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.commands import Command, Link, slots
+from bot.commands import About, Command, Link, Rate, slots
 from bot.language.classifier import scores
 from bot.language.clauses import core
 from bot.language.courtesy import with_courtesy
@@ -13,12 +13,14 @@ from bot.language.lexicon import table
 from bot.language.phrase import Phrase
 from bot.language.readings import Reading, nearest
 from bot.language.requests import SURE, best, is_request, requests_in
+from bot.language.slots.titles import QUOTED
 from bot.language.tokens import read
 from core.codes import find_code
 
 __all__ = ["Reading", "Understanding", "parse", "warm_up"]
 
 LONGEST_MESSAGE = 600  # characters; beyond it the text is a document, not a request
+_STAND_IN = "Zorvane"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,16 @@ def _despite_typos(text: str, request: Phrase) -> Command:
     return command if is_request(command) and command.intent != "delete_me" else NONE
 
 
+def _about_a_title(text: str) -> Command | None:
+    """A quoted title may hold any words, so the request is read with a plain name in its place."""
+    title = QUOTED.search(text)
+    request = title and core(read(f"{text[: title.start()]} {_STAND_IN} {text[title.end() :]}"))
+    command = best(request, SURE) if request else NONE
+    if title and isinstance(command, About | Rate) and command.target == _STAND_IN:
+        return replace(command, target=title[1])
+    return None
+
+
 def parse(text: str, previous: Command | None = None) -> Understanding:
     """`previous` is the last command acted on, which a fragment such as "and Rust?" continues."""
     text = text.strip()
@@ -64,6 +76,8 @@ def parse(text: str, previous: Command | None = None) -> Understanding:
         if command := _from_menu(name, rest):
             return Understanding(command)
         text = f"{name} {rest}"
+    if command := _about_a_title(text):
+        return Understanding(command)
     phrase = read(text)
     if previous and (command := follow_up(phrase, previous)):
         return Understanding(command)

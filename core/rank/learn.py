@@ -13,7 +13,7 @@ FEWEST_RATINGS = 3
 GOOD_MATCHES = 25  # of a signal's best, among whom tuning picks
 NOTCH = 5  # proposed sliders are multiples of it
 WORTH_OFFERING = 10  # points that some slider must move
-SURE_ENOUGH = 0.75  # the chance that the proposal is nearer the user's taste than their sliders are
+SURE_ENOUGH = 0.7  # the chance that the proposal is nearer the user's taste than their sliders are
 
 # stars = 3 + leniency + slope * (score - a typical suggestion's score) + noise, with these priors.
 MIDDLE_STARS, LENIENCY = 3.0, 0.7

@@ -7,11 +7,11 @@ from bot.language.phrase import Phrase
 from bot.language.slots.names import Pointed
 from bot.language.slots.numbers import rank
 
-_QUOTED = re.compile(r'["“«]\s*([^"“”«»]*\w[^"“”«»]*?)\s*["”»]')
+QUOTED = re.compile(r'["“«]\s*([^"“”«»]*\w[^"“”«»]*?)\s*["”»]')
 
 
 def _titled(phrase: Phrase, title: Phrase) -> Pointed:
-    if quoted := _QUOTED.search(phrase.source):
+    if quoted := QUOTED.search(phrase.source):
         return quoted[1], None
     title = title.trim("<article>|,|my", ",")
     subject = title.find(
