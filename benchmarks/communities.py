@@ -17,6 +17,7 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
@@ -29,6 +30,7 @@ from adapters.demo import give_accounts, store_demo
 from benchmarks.support import DATA, KITH, Run, deployment, environment_in, needs, timed
 from core.demo import generate
 from core.records import Kind
+from core.shelf import CORPUS_FORMAT
 from core.store import communities
 from core.store.db import Database
 
@@ -51,7 +53,9 @@ BOOKMARKS_EACH, SLOTS_A_ROOM = 5, 18
 
 
 def available() -> tuple[str, ...]:
-    return SIZES if all(path.exists() for path in (DEV, RESUMES, ONET)) else SIZES[:1]
+    if absent := [path for path in (DEV, RESUMES, ONET) if not path.exists()]:
+        print(f"Only the demo is measured, as {absent[0]} is absent.")
+    return SIZES[:1] if absent else SIZES
 
 
 def files_of(size: str) -> list[Path]:
@@ -60,7 +64,8 @@ def files_of(size: str) -> list[Path]:
         needs(DEV, RESUMES, ONET)
         draft = folder.with_name("draft")
         draft.mkdir(parents=True, exist_ok=True)
-        _write_files(draft, COPIES[size])
+        with ProcessPoolExecutor(1) as apart:  # a child's peak memory would start from this process's
+            apart.submit(_write_files, draft, COPIES[size]).result()
         draft.rename(folder)
     return [folder / name for name in FILES]
 
@@ -74,7 +79,10 @@ def stored(size: str) -> Path:
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         run = _store(size, environment_in(folder))
-        record.write_text(json.dumps({"tables": tables, "import": run}))
+        record.write_text(json.dumps({"tables": tables, "import": run, "corpus": CORPUS_FORMAT}))
+    if (built := json.loads(record.read_text())).get("corpus") != CORPUS_FORMAT:
+        _index(environment_in(folder))
+        record.write_text(json.dumps(built | {"corpus": CORPUS_FORMAT}))
     return folder
 
 
@@ -93,14 +101,18 @@ def copy_of(size: str) -> Iterator[dict[str, str]]:
 def _store(size: str, env: dict[str, str]) -> Run:
     if size == "demo":
         with closing(Database(env["KITH_DATABASE_URL"])) as database, database.write() as store:
-            you = store_demo(store)[1]
-        run = timed(KITH, "recommend", "people", "--for", you, env=env)
+            store_demo(store)
+        run = _index(env)
     else:
         run = timed(KITH, "import", *files_of(size), env=env)
         timed(KITH, "import", ONET, env=env)
     with closing(Database(env["KITH_DATABASE_URL"])) as database, database.write() as store:
         give_accounts(store, communities.every(store)[0], ACCOUNT_EVERY)
     return run
+
+
+def _index(env: dict[str, str]) -> Run:
+    return timed(KITH, "chat", "--guest", "Indexer", env=env)
 
 
 class Copy:
