@@ -21,7 +21,7 @@ _LONGEST = 400  # characters: more than any label has room for
 
 def font_for(text: str, bold: bool) -> FT2Font:
     """Matplotlib's own DejaVu Sans, backed by the installed fonts that this text needs."""
-    needed = (_font_with(character, bold) for character in text)
+    needed = () if text.isascii() else (_font_with(character, bold) for character in text)
     return get_font(list(dict.fromkeys([_main_font(bold), *filter(None, needed)])))
 
 
