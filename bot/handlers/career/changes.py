@@ -1,7 +1,8 @@
 """The list after a change: what rose, what fell, and a picture of before and after."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from bot.commands import Jobs, Plain, Similar, Why
@@ -15,7 +16,7 @@ from charts.specs import BeforeAfter, Move
 from core.entities.profile import key_of
 from core.query import Subject
 from core.rank.careers import lookup
-from core.rank.careers.outlook import KINDS, SUBJECTS, Outlook, Prospects
+from core.rank.careers.outlook import KINDS, SUBJECTS, Outlook, Prospects, Ranking
 from core.records import Kind
 
 DEPTH = 50  # a similar person from further down than this counts as new
@@ -27,6 +28,24 @@ class _Moves(NamedTuple):
     risen: list[Move]  # of the top
     further: list[Move]  # the largest rise below it, if none of the top rose
     left: list[Move]
+
+
+class _TargetRanks(Ranks):
+    """Looked up on request: a ranking has thousands of entries, and a reply needs a few."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking = ranking
+
+    def __getitem__(self, subject: Subject) -> int:
+        if (rank := self._ranking.rank(subject.key)) is None:
+            raise KeyError(subject)
+        return rank
+
+    def __iter__(self) -> Iterator[Subject]:
+        return (Subject(SUBJECTS[self._ranking.kind], int(key)) for key in self._ranking.keys)
+
+    def __len__(self) -> int:
+        return len(self._ranking.keys)
 
 
 def refreshed(turn: Turn, lead: str) -> Reply:
@@ -43,8 +62,8 @@ def refreshed(turn: Turn, lead: str) -> Reply:
         return extended(prefaced(reply, f"{lead[:-1]}:" if lead.endswith(",") else lead), buttons=undo)
 
     then = Outlook(turn.sources, turn.query(own=turn.before)).prospects()
-    before, after = _ranks(turn, then, view), _ranks(turn, now, view)
     top = [suggestion.subject for suggestion in suggestions]
+    before, after = _ranks(turn, then, view), _ranks(turn, now, view)
     goal = goals.pursued(turn, now)
     if goal and now.query.steering.what_if:
         turn.show(view, top, listing)
@@ -58,7 +77,7 @@ def refreshed(turn: Turn, lead: str) -> Reply:
     cards = lists.cards(now, page, dict.fromkeys(risen, _added(then, now)))
     summary, picture = lists.LEADS[view], None
     if before:
-        order = list(before)
+        order = list(islice(before, max(count, *(before.get(subject, 0) for subject in top))))
         cards = [replace(card, move=move(s, after[s], order)) for card, s in zip(cards, top, strict=True)]
 
         def moves(subjects: Sequence[Subject]) -> list[Move]:
@@ -70,7 +89,7 @@ def refreshed(turn: Turn, lead: str) -> Reply:
                 Move(n, before.get(s), after.get(s)) for s, n in zip(subjects, names_now, strict=True) if n
             ]
 
-        further = [] if risen else _risen(list(after)[count:LONGEST_PAGE], before, after)[:1]
+        further = [] if risen else _risen(list(islice(after, count, LONGEST_PAGE)), before, after)[:1]
         left = [subject for subject in order[:count] if subject not in top]
         summary, picture = _news(then, now, goal, _Moves(*map(moves, (top, risen, further, left))))
     asked = next(iter(risen), top[0])
@@ -133,10 +152,8 @@ def _continued(lead: str, words: str) -> str:
 
 def _ranks(turn: Turn, prospects: Prospects, view: View) -> Ranks:
     if view in KINDS:
-        kind = KINDS[view]
-        order = [Subject(SUBJECTS[kind], key) for key in prospects.ranking(kind).keys.tolist()]
-    else:
-        order = [suggestion.subject for suggestion in lists.ranked(turn, prospects, view, DEPTH)]
+        return _TargetRanks(prospects.ranking(KINDS[view]))
+    order = [suggestion.subject for suggestion in lists.ranked(turn, prospects, view, DEPTH)]
     return {subject: rank for rank, subject in enumerate(order, 1)}
 
 

@@ -1,6 +1,7 @@
 """Why a role, company or similar person is suggested, and what there is to know about one."""
 
 from dataclasses import replace
+from itertools import islice
 
 from bot.commands import About, Change, Meet, PathTo, Rate, Weigh, Why
 from bot.handlers.career import names, pictures, reasons
@@ -45,9 +46,7 @@ def why(turn: Turn, subject: Subject) -> Reply:
         found += (
             evidence.backings(prospects, panel, kind, key) if panel else evidence.pointers(prospects, key)
         )
-    people = [
-        _named(turn, prospects, s) for s, alike in evidence.voters(prospects, kind, key)[:PAGE] if alike
-    ]
+    people = [_named(turn, prospects, s) for s, alike in evidence.voters(prospects, kind, key, PAGE) if alike]
     picture: Picture | None = pictures.columns(
         prospects,
         f"How you get to {clipped(suggestion.name, 50)}",
@@ -55,10 +54,13 @@ def why(turn: Turn, subject: Subject) -> Reply:
         kind,
         [key, *ranking.keys[:10].tolist()],
     )
+    bullets = [reasons.reason(kind, each) for each in found[:4]]
+    if starts := evidence.starting_points(prospects, kind, key):
+        bullets[3:] = [reasons.route(starts)]
     leading = next(iter(suggestion.contributions))
     return say(
         f"{suggestion.name} is number {rank} for you. Its score comes from {_shares(suggestion)}.",
-        "\n".join(f"• {sentence(reasons.reason(kind, each))}" for each in found[:4]),
+        "\n".join(f"• {sentence(bullet)}" for bullet in bullets),
         _discounts(prospects, kind, key),
         *(
             described_by_onet(prospects.outlook, suggestion.name)
@@ -144,14 +146,15 @@ def who_holds(outlook: Outlook, kind: Kind, key: int, name: str) -> str:
     total = sum(counts.values())
     lines = [f"{listed(who)} {'has' if total == 1 else 'have'} {did}."]
     for heading, kinds in _TRAITS[kind].items():
-        usual = [t for t in traits(outlook, kind, key, kinds) if key_of(t.entity) != resolve(kind, name).key]
         # What a single holder has says nothing about many, and is often a stray word of a CV.
-        if shared := [
+        usual = (
             t
-            for t in usual
-            if t.holders > 1 or (total <= 2 and (kinds != LEARNABLE or known(t.entity.kind, t.entity.text)))
-        ]:
-            lines.append(f"{heading}: {reasons.with_counts(shared[:4])}")
+            for t in traits(outlook, kind, key, kinds, 1 if total <= 2 else 2)
+            if key_of(t.entity) != resolve(kind, name).key
+            and (t.holders > 1 or kinds != LEARNABLE or known(t.entity.kind, t.entity.text))
+        )
+        if shared := list(islice(usual, 4)):
+            lines.append(f"{heading}: {reasons.with_counts(shared)}")
     return "\n".join(lines)
 
 

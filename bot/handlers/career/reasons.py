@@ -11,6 +11,7 @@ from core.entities.words import singular, tokens
 from core.query import Subject, Suggestion
 from core.rank.careers.evidence import Backing, Pointer
 from core.rank.careers.gaps import Trait
+from core.rank.careers.items import Item
 from core.rank.careers.outlook import Prospects
 from core.records import Entity, Kind
 
@@ -79,6 +80,11 @@ def reason(kind: Kind, found: Backing | Pointer) -> str:
     like = "a word like " * (found.tie == "stem")
     source = "" if word == mine.casefold() else f", as you do in {mine}"
     return f"{who} {'mentions' if one else 'mention'} {like}{quoted(word)}{source}"
+
+
+def route(starts: Sequence[Item]) -> str:
+    places = listed(list(dict.fromkeys(clipped(item.label, 60) for item in starts)), 3)
+    return f"careers link it to {places}, directly or by way of other employers and schools"
 
 
 def summary(description: str, length: int) -> str:

@@ -1,28 +1,26 @@
 """Who and what stands behind a suggested role or company. It is worked out on request."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.entities.resolve import resolve
 from core.entities.words import stem
 from core.query import Subject
 from core.rank.careers.items import Item
 from core.rank.careers.outlook import Prospects
-from core.rank.careers.panel import Panel
+from core.rank.careers.panel import Panel, Rows
 from core.records import Entity, Kind
 
 How = Literal["reading", "related", "in_demand", "used", "subject"]
 # What holders have of an item: the item itself, one of its words in the target's very name or elsewhere,
 # a word that begins alike, or only skills inferred from a title.
 Tie = Literal["same", "name", "word", "stem", "tools"]
-Rows = NDArray[np.int32]
 LEADING_ITEMS = 5  # a reason names one of the items that contributed most
 LIKENESS_ONLY = 0.3
+TELLING_ROUTE = 0.05  # the share of a company's evidence from which the walk from a place is mentioned
 
 
 @dataclass(frozen=True)
@@ -99,12 +97,11 @@ def backings(
 
 def _same(panel: Panel, item: Item, holders: Rows) -> Iterator[tuple[Rows, Tie, Entity]]:
     """For each kind that it is had as: the asker's skill may be someone else's interest."""
-    by_kind = defaultdict[Kind, dict[int, Entity]](dict)
-    for row, entity in panel.having(item.name, holders):
-        by_kind[entity.kind][row] = entity
-    for kind, having in by_kind.items():
-        inferred = any(entity.inferred for entity in having.values())
-        yield np.fromiter(having, np.int32), "same", Entity(kind, item.label, inferred=inferred)
+    having = panel.having(item.name, holders)
+    for kind in dict.fromkeys(fact.kind for fact in having):
+        facts = [fact for fact in having if fact.kind is kind]
+        rows = np.unique(np.concatenate([having[fact] for fact in facts]))
+        yield rows, "same", Entity(kind, item.label, inferred=any(fact.inferred for fact in facts))
 
 
 def _by_word(
@@ -139,11 +136,25 @@ def pointers(prospects: Prospects, key: int, stressed: Collection[str] = ()) -> 
     return [Pointer(how, tuple(group)) for how, group in groups.items()]
 
 
-def voters(prospects: Prospects, kind: Kind, key: int) -> list[tuple[Subject, float]]:
-    """Everyone who holds a target, with their similarity to the asker, the most similar first."""
-    found = [
-        (Subject(panel.members, int(panel.network.keys[row])), float(likeness.people[row]))
-        for panel, likeness in prospects.likeness.items()
-        for row in panel.holders(kind, key).tolist()
-    ]
-    return sorted(found, key=lambda voter: (-round(voter[1], 6), voter[0]))
+def starting_points(prospects: Prospects, kind: Kind, key: int) -> list[Item]:
+    """The asker's employers and schools from which careers lead to a ranked company, the best first."""
+    shares, ranking = np.zeros(len(prospects.items)), prospects.ranking(kind)
+    for panel, score in ranking.votes(key):
+        if panel and (routes := prospects.routes(panel, kind)):
+            alike, near = routes.parts(key)
+            shares += score * near / (alike + near).sum()
+    least = TELLING_ROUTE * sum(score for _, score in ranking.votes(key))
+    return [prospects.items[row] for row in np.argsort(-shares, kind="stable") if shares[row] >= least]
+
+
+def voters(
+    prospects: Prospects, kind: Kind, key: int, most: int | None = None
+) -> list[tuple[Subject, float]]:
+    """Those who hold a target, with their similarity to the asker, the most similar first."""
+    found = []
+    for panel, likeness in prospects.likeness.items():
+        rows = panel.holders(kind, key)
+        keys, alike = panel.network.keys[rows], likeness.people[rows]
+        best = np.lexsort((keys, -alike.round(6)))[:most]
+        found += [(Subject(panel.members, int(keys[place])), float(alike[place])) for place in best]
+    return sorted(found, key=lambda voter: (-round(voter[1], 6), voter[0]))[:most]

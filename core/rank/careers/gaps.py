@@ -15,6 +15,7 @@ from core.entities.resolve import known, resolve
 from core.rank.careers import lookup, terms
 from core.rank.careers.occupations import DOCTORATES, degree_zone
 from core.rank.careers.outlook import Outlook, Prospects
+from core.rank.careers.panel import Panel
 from core.records import Entity, Kind
 
 LEARNABLE = (Kind.SKILL, Kind.DEGREE)
@@ -86,36 +87,40 @@ def typical(outlook: Outlook, kind: Kind, key: int) -> list[Trait]:
         listed = bool(known(entity.kind, entity.text))
         if holders == 1:
             return listed and entity.kind is Kind.SKILL
-        if trait.holders < max(2, RAREST * holders) or (not listed and _STRAY_WORD.fullmatch(entity.text)):
+        if not listed and _STRAY_WORD.fullmatch(entity.text):
             return False
         term = terms.WHOLE + resolve(entity.kind, entity.text).name
         elsewhere = sum(len(panel.with_term(term)) for panel in outlook.panels) - trait.holders
         rate = (min(elsewhere, others) + 0.5) / (others + 1)
         return bool(bdtrc(trait.holders - 1, holders, rate) < CHANCE)
 
-    return list(filter(stands_out, traits(outlook, kind, key, LEARNABLE)))
+    least = 1 if holders == 1 else max(2, RAREST * holders)
+    return list(filter(stands_out, traits(outlook, kind, key, LEARNABLE, least)))
 
 
-def traits(outlook: Outlook, kind: Kind, key: int, kinds: Sequence[Kind]) -> list[Trait]:
-    """What sets a target's holders apart: common among them, and not among everyone."""
-    counts, weights, inferred = Counter[str](), dict[str, float](), set[str]()
-    spellings: dict[str, Entity] = {}
+def traits(
+    outlook: Outlook, kind: Kind, key: int, kinds: Sequence[Kind], least: float = 1
+) -> Iterator[Trait]:
+    """What sets a target's holders apart, best first: common among them, and not among everyone."""
+    counts, inferred = Counter[tuple[Kind, str]](), set[tuple[Kind, str]]()
+    panels: dict[tuple[Kind, str], Panel] = {}
     for panel in outlook.panels:
-        for row in panel.holders(kind, key).tolist():
-            for name, entity in distinct(e for e in panel.network.careers[row] if e.kind in kinds).items():
-                counts[name] += 1
-                if name not in spellings:
-                    resolved = resolve(entity.kind, entity.text)
-                    spellings[name], weights[name] = (
-                        Entity(entity.kind, resolved.label),
-                        panel.rarity(terms.WHOLE + resolved.name),
-                    )
-                if entity.inferred:
-                    inferred.add(name)
-    # A title read as the wrong occupation brings that occupation's niche tools along.
-    trusted = [name for name, e in spellings.items() if name not in inferred or known(e.kind, e.text)]
-    order = sorted(trusted, key=lambda name: (-(counts[name] - 0.7) * weights[name], name))
-    return [Trait(spellings[name], counts[name], name in inferred) for name in order]
+        for fact, count in panel.facts_of(panel.holders(kind, key)):
+            if fact.kind in kinds:
+                counts[fact.kind, fact.name] += count
+                panels.setdefault((fact.kind, fact.name), panel)
+                if fact.inferred:
+                    inferred.add((fact.kind, fact.name))
+    weights = {
+        each: (count - 0.7) * panels[each].rarity(terms.WHOLE + each[1])
+        for each, count in counts.items()
+        if count >= least
+    }
+    for each in sorted(weights, key=lambda each: (-weights[each], each)):
+        entity = panels[each].spelling(*each, panels[each].holders(kind, key))
+        # A title read as the wrong occupation brings that occupation's niche tools along.
+        if each not in inferred or known(entity.kind, entity.text):
+            yield Trait(entity, counts[each], each in inferred)
 
 
 def _asked_for(outlook: Outlook, kind: Kind, key: int) -> Iterator[Entity]:

@@ -1,7 +1,6 @@
 """Finds the role, company or kind of thing that typed words name."""
 
 from collections import Counter
-from itertools import islice
 
 from core.entities.guess import guess
 from core.entities.resolve import known, resolve
@@ -14,7 +13,6 @@ from core.records import Edits, Entity, Kind
 
 ENOUGH_HOLDERS = 3  # to say more about a role than O*NET does
 WITHIN_SIGHT = 20
-SAMPLE = 50  # profiles are enough to see what a name is mostly used as
 
 
 def entities_named(outlook: Outlook, text: str, said: str = "") -> list[Entity]:
@@ -24,7 +22,8 @@ def entities_named(outlook: Outlook, text: str, said: str = "") -> list[Entity]:
             for name in dict.fromkeys(
                 resolve(kind, words).name for kind in (Kind.SKILL, Kind.ROLE, Kind.COMPANY)
             ):
-                kinds.update(entity.kind for _, entity in islice(panel.having(name), SAMPLE))
+                for fact, rows in panel.having(name).items():
+                    kinds[fact.kind] += len(rows)
         if kinds:
             return max(kinds, key=lambda kind: (kinds[kind], kind))
         return Kind.SKILL if outlook.sources.onet and outlook.sources.onet.technology(words) else None

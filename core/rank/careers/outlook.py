@@ -18,6 +18,7 @@ from core.rank.careers import occupations, variety
 from core.rank.careers.items import Item, Items, items_of
 from core.rank.careers.network import target_key
 from core.rank.careers.panel import Panel
+from core.rank.careers.places import Routes
 from core.rank.careers.similarity import Likeness, Vector
 from core.rank.careers.sources import Sources
 from core.records import Edits, Kind
@@ -49,11 +50,12 @@ class Outlook:
     def __init__(self, sources: Sources, query: Query, model: str = "default") -> None:
         self.sources, self.query, self.model = sources, query, model
         self.panels: list[Panel] = []
+        self._names: dict[tuple[Kind, int], str | None] = {}
         if sources.community and sources.community.has_careers:
-            left_out = query.unseen if query.person is None else query.unseen | {query.person}
-            self.panels.append(Panel(sources.community, "person", left_out, query.steering.person_weights))
+            weights = query.steering.person_weights
+            self.panels.append(Panel(sources.community, "person", weights, query.unseen, query.person))
         if sources.contacts and sources.contacts.network.rows:
-            self.panels.append(Panel(sources.contacts.network, "contact", (), query.steering.contact_weights))
+            self.panels.append(Panel(sources.contacts.network, "contact", query.steering.contact_weights))
 
     def prospects(self, what_if: Edits | None = None) -> "Prospects":
         """For the asker's profile under their own what-if, or under another one."""
@@ -63,6 +65,11 @@ class Outlook:
 
     def name(self, kind: Kind, key: int) -> str | None:
         """As it is most often spelled; None if nobody who counts holds it and O*NET does not list it."""
+        if (kind, key) not in self._names:
+            self._names[kind, key] = self._name(kind, key)
+        return self._names[kind, key]
+
+    def _name(self, kind: Kind, key: int) -> str | None:
         spellings = sum((panel.spellings(kind, key) for panel in self.panels), Counter[str]())
         if spellings:
             return min(spellings, key=lambda text: (-spellings[text], text.isupper() or text.islower(), text))
@@ -116,6 +123,7 @@ class Prospects:
             panel: panel.likeness(items, outlook.model) for panel, items in self._asked.items()
         }
         self._rankings: dict[Kind, Ranking] = {}
+        self._routes: dict[Panel, Routes] = {}
 
     def similar(self, count: int, listable: Callable[[Subject], bool] = bool) -> list[Suggestion]:
         """The most similar people and contacts. Their names are the caller's to fill in."""
@@ -139,10 +147,10 @@ class Prospects:
         return tuple(self.suggestion(kind, key) for key in self.ranking(kind).keys[:count].tolist())
 
     def suggestion(self, kind: Kind, key: int) -> Suggestion:
-        """The score is split among the profile items as the similarity of the target's holders is."""
+        """The score is split among the profile items as the evidence for it is."""
         parts = np.zeros(len(self.items))
         for panel, score in self.ranking(kind).votes(key):
-            shares = self.likeness[panel].by_item(panel.holders(kind, key)) if panel else self.onet_parts(key)
+            shares = self._shares(panel, kind, key) if panel else self.onet_parts(key)
             parts += score * shares / shares.sum()
         return Suggestion(
             Subject(SUBJECTS[kind], key), self.outlook.name(kind, key) or "", self.labelled(parts)
@@ -192,11 +200,24 @@ class Prospects:
                 keys.update(*map(panel.network.targets[kind].named, BEFORE_A_PHD))
         return keys
 
+    def routes(self, panel: Panel, kind: Kind) -> Routes | None:
+        """How the default model reaches companies. None for roles, and under the paper's models."""
+        if kind is Kind.ROLE or self.outlook.model != "default":
+            return None
+        if panel not in self._routes:
+            self._routes[panel] = panel.routes(self.items, self.likeness[panel])
+        return self._routes[panel]
+
+    def _shares(self, panel: Panel, kind: Kind, key: int) -> Vector:
+        if routes := self.routes(panel, kind):
+            return np.add(*routes.parts(key))
+        return self.likeness[panel].by_item(panel.holders(kind, key))
+
     def _merged(self, kind: Kind, ballots: tuple[Ballot, ...]) -> Ranking:
         if not any(len(ballot.keys) for ballot in ballots):
             return Ranking(kind, np.array([], np.int64), ballots)
         keys, places = np.unique(np.concatenate([ballot.keys for ballot in ballots]), return_inverse=True)
-        scores = np.bincount(places, np.concatenate([ballot.scores for ballot in ballots]))
+        scores = np.bincount(places, np.concatenate([ballot.scores for ballot in ballots])).astype(float)
         order = _best_first(keys, scores)
         if not (weight := self.query.steering.variety):
             return Ranking(kind, keys[order], ballots)
@@ -223,7 +244,7 @@ class Prospects:
 
         doubt = 1.0
         for panel, likeness in self.likeness.items():
-            scores = panel.scores(self._asked[panel], likeness, kind, model)
+            scores = panel.scores(self._asked[panel], likeness, kind, model, self.routes(panel, kind))
             trust = _trust(panel, likeness.people, kind)
             keys = panel.network.targets[kind].keys
             if steering.variety or steering.small_companies:

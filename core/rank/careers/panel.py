@@ -6,7 +6,7 @@ The exponents were fitted on half the people of the benchmarks.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -17,10 +17,12 @@ from scipy import sparse
 from core.entities.resolve import resolve
 from core.rank.careers import terms
 from core.rank.careers.items import Items, pull
-from core.rank.careers.network import Network, Targets
+from core.rank.careers.network import Fact, Network, Targets, rows_with
+from core.rank.careers.places import Places, Routes
 from core.rank.careers.similarity import PAPER_TERMS, Likeness, Space, Vector, ratio
 from core.records import Entity, Kind
 
+Rows = NDArray[np.int32]
 NEIGHBOURS = 150
 FREE_TEXT = 0.6  # the share of one-of-a-kind names at which a network counts as wholly free text
 PRIOR_HOLDERS = 20  # what the holders of a title have in common is shrunk by this many average people
@@ -38,12 +40,11 @@ class Tally:
         votes: Vector = self.targets.held.holders @ similarity
         return votes
 
-    def lift(self, votes: Vector) -> Vector:
-        """The mean similarity of each target's holders, against that of all holders."""
-        return ratio(votes, self.holders * votes.sum() / self.holders.sum())
-
     def pooled_lift(self, votes: Vector) -> Vector:
-        """The same, where holders of a like name count too: "Staff Accountant" for "Senior Accountant"."""
+        """The mean similarity of each target's holders, against that of all holders.
+
+        Holders of a like name count too: "Staff Accountant" for "Senior Accountant".
+        """
         return ratio(self._pool(votes), self._pooled_holders * votes.sum() / self.holders.sum())
 
     @cached_property
@@ -72,14 +73,16 @@ class Panel:
         self,
         network: Network,
         members: Literal["person", "contact"],
-        left_out: Iterable[int],
         weights: Mapping[int, int],
+        unseen: frozenset[int] = frozenset(),
+        asker: int | None = None,
     ) -> None:
         self.network, self.members = network, members
-        self.counted = network.present.copy()
-        self.counted[[network.rows[key] for key in left_out if key in network.rows]] = False
+        self.counted = network.counted(unseen)
+        if asker is not None and asker in network.rows:
+            self.counted[network.rows[asker]] = False
         self.pull = np.ones(len(network.rows))
-        for key in weights.keys() & network.rows.keys():
+        for key in filter(network.rows.__contains__, weights):
             self.pull[network.rows[key]] = pull(weights[key])
         self.pull *= self.counted
         self._spaces: dict[terms.Describe, Space] = {}
@@ -90,17 +93,22 @@ class Panel:
             return self._space(PAPER_TERMS[model]).printed(items, model)
         return self._space(terms.everything).cosine(items)
 
-    def scores(self, items: Items, likeness: Likeness, kind: Kind, model: str) -> Vector:
+    def scores(
+        self, items: Items, likeness: Likeness, kind: Kind, model: str, routes: Routes | None
+    ) -> Vector:
         """A score for each target. Only one that somebody similar has held gets any."""
         tally = self._tally(kind)
         votes = tally.votes(likeness.people)
         if model in PAPER_TERMS or not votes.any():
             return votes
-        score = self._roles if kind is Kind.ROLE else self._companies
+        score = routes.scores(tally.holders) if routes else self._roles(items, likeness.people, tally)
         # The root keeps the order, and keeps the first from dwarfing the rest in a picture or a merged list.
-        return np.where(votes > 0, np.sqrt(score(items, likeness.people, tally)), 0)
+        return np.where(votes > 0, np.sqrt(score), 0)
 
-    def holders(self, kind: Kind, key: int) -> NDArray[np.int32]:
+    def routes(self, items: Items, likeness: Likeness) -> Routes:
+        return Routes(self._places, items, likeness)
+
+    def holders(self, kind: Kind, key: int) -> Rows:
         rows = self.network.targets[kind].holders(key)
         return rows[self.counted[rows]]
 
@@ -111,20 +119,34 @@ class Panel:
         counts[wanted] = self._tally(kind).holders[found]
         return counts
 
-    def having(self, name: str, among: NDArray[np.int32] | None = None) -> Iterator[tuple[int, Entity]]:
-        """Each row that has an entity of this resolved name, whatever its kind, with that entity."""
-        for row in self.with_term(terms.WHOLE + name, among).tolist():
-            yield from ((row, e) for e in self.network.careers[row] if resolve(e.kind, e.text).name == name)
+    def having(self, name: str, among: Rows | None = None) -> dict[Fact, Rows]:
+        """Who has an entity of this resolved name, for each kind that it is had as."""
+        facts = (Fact(name, kind, inferred) for kind in Kind for inferred in (False, True))
+        found = {fact: rows_with(self.network.facts, fact) for fact in facts}
+        kept = {fact: self._among(rows, among) for fact, rows in found.items() if len(rows)}
+        return {fact: rows for fact, rows in kept.items() if len(rows)}
 
-    def with_term(self, term: str, among: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
-        bags = self.network.described(terms.everything)
-        if (column := bags.columns.get(term)) is None:
-            return np.array([], np.int32)
-        rows: NDArray[np.int32] = bags.holders.indices[
-            bags.holders.indptr[column] : bags.holders.indptr[column + 1]
-        ]
-        rows = rows[self.counted[rows]]
-        return rows if among is None else np.intersect1d(rows, among)
+    def facts_of(self, rows: Rows) -> Iterator[tuple[Fact, int]]:
+        """What these people have, and how many of them have each."""
+        facts = self.network.facts
+        columns, counts = np.unique(facts.counts[rows].indices, return_counts=True)
+        return zip(map(facts.features.__getitem__, columns.tolist()), counts.tolist(), strict=True)
+
+    def spelling(self, kind: Kind, name: str, among: Rows) -> Entity:
+        """By the usual name, or else as the first of these people to have it writes it."""
+        row = min(rows[0] for fact, rows in self.having(name, among).items() if fact.kind is kind)
+        read = (resolve(kind, entity.text) for entity in self.network.careers[row] if entity.kind is kind)
+        return Entity(kind, next(each.label for each in read if each.name == name))
+
+    def with_term(self, term: str, among: Rows | None = None) -> Rows:
+        return self._among(rows_with(self.network.described(terms.everything), term), among)
+
+    def _among(self, rows: Rows, among: Rows | None) -> Rows:
+        if among is None:
+            return rows[self.counted[rows]]
+        wanted = np.zeros_like(self.counted)
+        wanted[among] = self.counted[among]
+        return rows[wanted[rows]]
 
     def rarity(self, term: str) -> float:
         """The IDF of a term that somebody has."""
@@ -176,14 +198,13 @@ class Panel:
         evidence: Vector = lifts / 2 / max(1, np.sqrt(weights.sum() / USUAL_PROFILE))
         return evidence
 
-    def _companies(self, items: Items, similarity: Vector, tally: Tally) -> Vector:
-        score: Vector = tally.holders**0.9 * (tally.pooled_lift(tally.votes(similarity)) + 0.1) ** 1.6
-        alumni = tally.votes(self._space(terms.background).cosine(items).people ** 2)
-        return score * (tally.lift(alumni) + 0.5) ** 0.5 if alumni.any() else score
+    @cached_property
+    def _places(self) -> Places:
+        return Places(self.network, self.counted, self.pull)
 
     def _space(self, how: terms.Describe) -> Space:
         if how not in self._spaces:
-            self._spaces[how] = Space(self.network.described(how), how, self.counted, self.pull)
+            self._spaces[how] = Space(self.network, how, self.counted, self.pull)
         return self._spaces[how]
 
     def _tally(self, kind: Kind) -> Tally:

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from core.bags import Bags
 from core.rank.careers import terms
 from core.rank.careers.items import Items
+from core.rank.careers.network import Network
 
 Vector = NDArray[np.float64]
 PAPER_TERMS: Mapping[str, terms.Describe] = {
@@ -54,9 +54,10 @@ class Space:
     """One model's terms among the people who count. `pull` is each row's weight, and 0 for the rest."""
 
     def __init__(
-        self, bags: Bags[str], how: terms.Describe, counted: NDArray[np.bool_], pull: Vector
+        self, network: Network, how: terms.Describe, counted: NDArray[np.bool_], pull: Vector
     ) -> None:
-        self.bags, self.how, self.pull = bags, how, pull
+        self.network, self.how, self.pull = network, how, pull
+        self.bags = bags = network.described(how)
         self.size = int(counted.sum())
         left_out = bags.counts[np.flatnonzero(~counted)].indices
         self.frequency = bags.frequency - np.bincount(left_out, minlength=len(bags.columns))
@@ -70,7 +71,7 @@ class Space:
         summed = counts.sum(axis=0)
         asked = counts * _pulls(items) * (np.log1p(summed) / summed * idf)
         asked /= np.linalg.norm(asked.sum(axis=0)) or 1
-        theirs = self.bags.holders[columns[known]].astype(float).log1p()
+        theirs = self.network.damped[columns[known]]
         return Likeness(asked[:, known] * idf[known], theirs, self._cosine_scale)
 
     def printed(self, items: Items, model: str) -> Likeness:
@@ -108,9 +109,7 @@ class Space:
 
     @cached_property
     def _cosine_scale(self) -> Vector:
-        counts = self.bags.counts
-        squares = sparse.csr_array((np.log1p(counts.data) ** 2, counts.indices, counts.indptr), counts.shape)
-        return ratio(self.pull, np.sqrt(squares @ self.idf**2))
+        return ratio(self.pull, np.sqrt(self.network.squares @ self.idf**2))
 
 
 def ratio(above: Vector, below: Vector) -> Vector:

@@ -15,7 +15,6 @@ Describe = Callable[[Entity], Terms]
 WHOLE = "="  # marks the term that stands for a whole entity, as against one of its words
 ROLE_WEIGHT = 2
 INFERRED_WEIGHT = 0.5
-_BACKGROUND = (Kind.COMPANY, Kind.SCHOOL, Kind.DEGREE, Kind.AREA)
 _WORD = re.compile(r"[\w+#]+")
 
 
@@ -37,15 +36,6 @@ def everything(entity: Entity) -> Terms:
     words = resolve(entity.kind, entity.text).name.split()
     return dict.fromkeys(
         [*whole_entity(entity), *words, *map(stem, words)], ROLE_WEIGHT if entity.kind is Kind.ROLE else 1
-    )
-
-
-def background(entity: Entity) -> Terms:
-    """Where someone studied and worked, which says more about their next employer than what they do."""
-    if entity.kind not in _BACKGROUND:
-        return {}
-    return dict.fromkeys(resolve(entity.kind, entity.text).name.split(), 1) | dict.fromkeys(
-        whole_entity(entity), 2
     )
 
 

@@ -17,7 +17,7 @@ from core.records import Kind
 
 # A score grows about as the root of its holders, so -0.5 would make their number count for nothing.
 COMMON = 1.0  # the power of its holders that a score is divided by, at a variety of 100
-LARGE = 1.6  # the same for a company's size: near 30 size stops helping, and above that it hurts
+LARGE = 2.2  # the same for a company's size: near 30 size stops helping, and above that it hurts
 FEW = 3  # added to the holders, because whether one person or two have a thing is mostly chance
 REPEATED = 2.0  # at a variety of 100, a twin higher up leaves e^-2 of a score
 COMPARED = 100  # entries; all that follow lose as much as the most repeated of these

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from core.query import Query, Steering, Subject
 from core.rank.careers import Sources, recommend
+from core.rank.careers.evidence import starting_points
 from core.rank.careers.gaps import gaps
 from core.rank.careers.network import Network, target_key
 from core.rank.careers.outlook import Outlook
@@ -163,7 +164,7 @@ BIG_AND_SMALL = people(
     [
         (Steering(), "Acme", "Chef"),
         (Steering(small_companies=80), "Bolt", "Chef"),
-        (Steering(variety=100), "Bolt", "Baker"),
+        (Steering(variety=100, small_companies=40), "Bolt", "Baker"),
     ],
 )
 def test_the_common_lose_to_the_rare(steering, company, role):
@@ -179,6 +180,37 @@ def test_a_company_is_not_small_because_few_of_the_askers_contacts_are_there():
     sources = Sources(Network.build(BIG_AND_SMALL), contacts)
     found = scores(sources, "role:Cook", kind="companies", steering=Steering(small_companies=25))
     assert found["Bolt"] > found["Acme"]
+
+
+TWO_REGIONS = people(
+    "school:North, company:Mill",
+    "school:Lake, company:Mill",
+    "school:Lake, company:Quarry, skill:C",
+    "school:South, company:Port",
+    "school:Bay, company:Port",
+    "school:Bay, company:Wharf, skill:C",
+)
+
+
+@pytest.mark.parametrize(
+    ("school", "near", "far"), [("North", "Quarry", "Wharf"), ("South", "Wharf", "Quarry")]
+)
+def test_a_company_gains_if_careers_lead_there_by_way_of_other_places(school, near, far):
+    query = Query(profile=career(f"skill:C, school:{school}"))
+    prospects = Outlook(Sources(Network.build(TWO_REGIONS)), query).prospects()
+    found = {s.name: s for s in prospects.suggestions(Kind.COMPANY, 5)}
+    assert found[near].score > found[far].score
+    assert set(found[near].contributions) == {"C", school}
+    assert set(found[far].contributions) == {"C"}
+    starts = [starting_points(prospects, Kind.COMPANY, found[name].subject.key) for name in (near, far)]
+    assert [[item.label for item in items] for items in starts] == [[school], []]
+
+
+def test_those_who_studied_at_a_place_speak_for_it_as_an_employer():
+    staff = ["company:Elm, skill:C", "company:Oak, skill:C", "skill:Law"]
+    for school in ("Elm", "Oak"):
+        found = scores(people(*staff, f"school:{school}, skill:C"), "skill:C", kind="companies")
+        assert found[school] == max(found.values()) > min(found.values())
 
 
 def test_a_dismissed_role_stays_off_and_the_usual_spelling_is_used():
