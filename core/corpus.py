@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from core.arrays import Mask, Rows, Vector, cells
+from core.words.circles import circles
 from core.words.vocabulary import Vocabulary, count_terms
 
 TIE_DECAY = 0.4  # what is left of a joint paper after a year
@@ -45,6 +46,8 @@ class Corpus:
     topical: Vector  # high for a term that names a topic: often in titles, and a whole phrase
     users: sparse.csr_array  # terms × people: each attendee's unit TF-IDF vector
     ties: sparse.csr_array  # people × people: Σ decay^age / (authors − 1) over joint papers and talks
+    circles: Vector  # a row of zeros, then a unit vector for each attendee: what their circle writes about
+    circle_rows: Rows  # each person's row in `circles`; 0 if they have none
     series: str  # the venue whose newest papers most attendees wrote: this conference's own proceedings
     vocabulary: Vocabulary
 
@@ -71,8 +74,8 @@ class Corpus:
         terms = 2 * titles + counts[1::2]
         in_titles, in_works = (np.bincount(m.indices, minlength=len(vocabulary)) for m in (titles, terms))
 
-        present = sparse.diags_array(attending, dtype=np.float32) @ wrote
-        vectors = sparse.csr_array(present @ sparse.diags_array(WORD_DECAY**ages) @ terms)
+        fading = sparse.csr_array(wrote @ sparse.diags_array(WORD_DECAY**ages))
+        vectors = sparse.csr_array(sparse.diags_array(attending, dtype=np.float32) @ fading @ terms)
         holders = np.bincount(vectors.indices, minlength=len(vocabulary))
         idf = (np.log((1 + np.count_nonzero(np.diff(vectors.indptr))) / (1 + holders)) + 0.1).astype(
             np.float32
@@ -80,6 +83,10 @@ class Corpus:
         vectors.data = np.log1p(vectors.data) * idf[vectors.indices]
         lengths = np.sqrt(vectors.power(2).sum(axis=1))
         vectors.data /= np.repeat(lengths, np.diff(vectors.indptr))
+
+        topics = circles(fading, ties, titles, np.flatnonzero(attending))
+        circle_rows = np.zeros(len(people), np.int32)
+        circle_rows[attending] = np.arange(1, len(topics) + 1) * topics.any(axis=1)
 
         return cls(
             people=np.array(people, np.int64),
@@ -94,6 +101,8 @@ class Corpus:
             ),
             users=vectors.T.tocsr(),
             ties=ties,
+            circles=np.pad(topics, ((1, 0), (0, 0))),
+            circle_rows=circle_rows,
             series=_series({key for key, here in zip(people, attending, strict=True) if here}, works, ages),
             vocabulary=vocabulary,
         )

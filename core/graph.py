@@ -1,6 +1,7 @@
 """Walks and shortest paths over co-authors, co-speakers and connections."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
@@ -32,7 +33,7 @@ def step(index: Index, mass: Vector, *, private: bool) -> Vector:
     moved = spread(ties, rows, indexed[rows]) if len(rows) < len(indexed) / 20 else ties @ indexed
     moved = fitted(moved, len(mass))
     if private and links.counts.nnz:
-        moved[links.features] += links.holders @ shares
+        moved[links.numbers] += links.holders @ shares
     return moved
 
 
@@ -41,7 +42,7 @@ def transitions(index: Index) -> sparse.csr_array:
     size, links = len(index.people), index.connections.counts.tocoo()
     ties = index.corpus.ties.copy()
     ties.resize(size, size)
-    others = np.array(index.connections.features, np.int32)[links.col]
+    others = index.connections.numbers.astype(np.int32)[links.col]
     ties += sparse.csr_array((links.data, (links.row, others)), shape=(size, size))
     return sparse.csr_array(sparse.diags_array(1 / index.degrees) @ ties)
 
@@ -61,29 +62,32 @@ def worth_asking(index: Index, rows: Rows) -> Vector:
     return np.where(index.attending[rows], 16.0, 1.0)
 
 
-def routes(
-    index: Index, first: Vector, target: int, nameable: Mask, count: int, longest: int
-) -> list[list[int]]:
-    """The best shortest paths to a row, each through another last go-between. Attendees are preferred."""
-    reached: list[Vector] = []
-    for mass in layers(index, first, nameable, private=False):
-        if mass[target]:
-            break
-        if len(reached) == longest - 1:
+class Surroundings:
+    """Who is how far from one person, whose ties are `first`. Each distance is searched once, when needed."""
+
+    def __init__(self, index: Index, first: Vector, nameable: Mask) -> None:
+        self._index, self._first, self._nameable = index, first, nameable
+        self._further = layers(index, first, nameable, private=False)
+        self._reached: list[Vector] = []
+
+    def routes(self, target: int, count: int, longest: int) -> list[list[int]]:
+        """The best shortest paths to a row, each through another last go-between. Attendees are preferred."""
+        if not self._nameable[target]:
             return []
-        reached.append(mass)
-    else:
+        if self._first[target]:
+            return [[target]]
+        for depth in range(longest - 1):
+            self._reached += islice(self._further, int(depth == len(self._reached)))
+            if depth == len(self._reached):
+                break
+            if found := [[last, target] for last in self._before(target, self._reached[depth], count)]:
+                for route in found:
+                    for mass in reversed(self._reached[:depth]):
+                        route[:0] = self._before(route[0], mass, 1)
+                return found
         return []
 
-    def before(row: int, mass: Vector, many: int) -> list[int]:
-        others, strengths = cells(index.corpus.ties, row)
-        worth = mass[others] * worth_asking(index, others) * strengths
-        return list(others[strongest(worth, many)].tolist())
-
-    if not reached:
-        return [[target]]
-    found = [[last, target] for last in before(target, reached[-1], count)]
-    for route in found:
-        for mass in reversed(reached[:-1]):
-            route[:0] = before(route[0], mass, 1)
-    return found
+    def _before(self, row: int, mass: Vector, count: int) -> list[int]:
+        others, strengths = cells(self._index.corpus.ties, row)
+        worth = mass[others] * worth_asking(self._index, others) * strengths
+        return list(others[strongest(worth, count)].tolist())

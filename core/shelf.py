@@ -17,7 +17,7 @@ from core.records import Community
 from core.store import communities, people, works
 from core.store.db import Database, Transaction
 
-CORPUS_FORMAT = 1  # raise it when Corpus.build changes, so that saved arrays are built again
+CORPUS_FORMAT = 2  # raise it when Corpus.build changes, so that saved arrays are built again
 GONE = "That community no longer exists."
 
 log = logging.getLogger(__name__)

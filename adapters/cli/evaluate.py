@@ -147,7 +147,7 @@ def _ratings(store: "Transaction", index: "Index") -> list[list["Rating"]]:
     from bot.conversation import load_conversation
     from core.store import accounts, members
 
-    users = defaultdict(list)
+    users: defaultdict[object, list[Rating]] = defaultdict(list)
     for member in members.of_community(store, index.community.key):
         if not member.banned and (found := accounts.find(store, member.account)):
             users[member.person or found[0].address] += [

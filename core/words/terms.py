@@ -22,7 +22,7 @@ def stem(token: str) -> str:
     """The form under which a token is counted; empty for one that only ends a phrase."""
     if token in _STOP_WORDS or not token[0].isalnum() or token.isdigit():
         return ""
-    if token in _NOT_PLURAL:
+    if token[-1] != "s" or token in _NOT_PLURAL:
         return token
     if token.removesuffix("es") in _NOT_PLURAL:
         return token.removesuffix("es")

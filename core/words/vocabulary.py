@@ -24,7 +24,8 @@ class Vocabulary:
 
     @cached_property
     def words(self) -> Mapping[str, int]:
-        return {stem(spelling): column for column, spelling in enumerate(self.spellings)}
+        uncached = stem.__wrapped__  # each word comes once, and would only empty the cache
+        return {uncached(spelling): column for column, spelling in enumerate(self.spellings)}
 
     def __len__(self) -> int:
         return len(self.spellings) + len(self.phrases)

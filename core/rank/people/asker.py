@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Mask, Rows, Vector, cells, summed
 from core.corpus import PAPER, WORD_DECAY
 from core.entities.resolve import resolve
-from core.graph import ties_of
+from core.graph import Surroundings, ties_of
 from core.index import Index
 from core.query import NEUTRAL_WEIGHT, Query
 from core.records import Entity
@@ -53,6 +53,20 @@ class Asker:
         ties = self.coauthors.copy()
         ties[self.index.rows_of(self.query.known | self.query.connections)] += ACQUAINTANCE_TIE
         return self.weighed(ties)
+
+    @cached_property
+    def circle_topics(self) -> Vector:
+        """What their circle writes about. Whoever they know, or weigh, moves it by the change in that tie."""
+        corpus = self.index.corpus
+        weights = self.ties - self.coauthors
+        if self.row is not None:
+            weights[self.row] = max(self.coauthors.sum(), ACQUAINTANCE_TIE)
+        rows = np.flatnonzero(weights[: len(corpus.circle_rows)] != 0)
+        return _unit(weights[rows] @ corpus.circles[corpus.circle_rows[rows]])
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        return Surroundings(self.index, np.maximum(self.ties, 1e-6 * self.circle), self.nameable)
 
     def weighed(self, scores: Vector) -> Vector:
         for key, weight in self.query.steering.person_weights.items():

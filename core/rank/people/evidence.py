@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Rows, Vector, cells, strongest
 from core.corpus import BIO, PAPER, TALK
 from core.entities.resolve import resolve
-from core.graph import LONGEST_PATH, routes, worth_asking
+from core.graph import LONGEST_PATH, worth_asking
 from core.index import INTEREST_WEIGHTS, Index
 from core.query import Query
 from core.rank.people.asker import Asker
@@ -133,8 +133,7 @@ class Evidence:
         return list(others[strongest(through * strengths, len(others))].tolist())
 
     def routes(self, count: int, longest: int = LONGEST_PATH) -> list[list[int]]:
-        first = np.maximum(self.asker.ties, 1e-6 * self.asker.circle)
-        return routes(self.index, first, self.row, self.asker.nameable, count, longest)
+        return self.asker.surroundings.routes(self.row, count, longest)
 
     @cached_property
     def shared_items(self) -> list[Entity]:

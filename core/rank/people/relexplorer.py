@@ -59,9 +59,6 @@ class RelExplorer:
             for query, nearness in zip(batch, self._nearness(batch), strict=True):
                 yield self._rank(query, nearness).suggestions
 
-    def rank(self, query: Query) -> Ranking:
-        return self._rank(query, self._nearness([query])[0])
-
     def _rank(self, query: Query, nearness: Vector) -> Ranking:
         """With the three sliders equal, as the paper starts."""
         equal = replace(query.steering, sliders=dict.fromkeys(SIGNALS, 50))

@@ -59,7 +59,9 @@ class Room:
             askers = [Asker(self.index, query) for query in queries[start : start + BATCH]]
             cosines = self._cosines([asker.words for asker in askers])
             interest_cosines = self._cosines([asker.interest_words for asker in askers])
-            for asker, *sums in zip(askers, cosines, interest_cosines, self._arrivals(askers), strict=True):
+            arrivals = self._arrivals(askers)
+            alike = np.array([asker.circle_topics for asker in askers]) @ self.index.corpus.circles.T
+            for asker, *sums in zip(askers, cosines, interest_cosines, arrivals, alike, strict=True):
                 candidates = candidates_for(asker, None)[self.rows]
                 scores = signals_within(Reach(self.rows, *sums), asker, candidates)
                 *_, parts = mixed(asker, scores, candidates, self.rows)

@@ -12,6 +12,7 @@ from core.rank.people.asker import Asker
 
 STEP_WEIGHTS = (1.0, 1.5, 1.0)  # of walks that are two, three and four steps long
 FAME_DISCOUNT = 0.2  # every walk drifts to the best connected, whom the asker would meet anyway
+LEAST_LIKENESS = 0.05  # a tie still counts between two circles that share no topic
 
 
 class Reach(NamedTuple):
@@ -21,6 +22,7 @@ class Reach(NamedTuple):
     cosines: Vector  # of the asker's words with each person's
     interest_cosines: Vector
     arrivals: Vector  # of the walks from the asker's ties, by STEP_WEIGHTS
+    circle_cosines: Vector  # of what the asker's circle writes about with each row of `Corpus.circles`
 
 
 def signals(asker: Asker, candidates: Mask) -> dict[Signal, Vector]:
@@ -33,14 +35,17 @@ def signals(asker: Asker, candidates: Mask) -> dict[Signal, Vector]:
     for weight in STEP_WEIGHTS:
         mass = step(index, mass, private=True)
         arrivals += weight * mass
-    return signals_within(Reach(slice(None), cosines, interest_cosines, arrivals), asker, candidates)
+    reach = Reach(
+        slice(None), cosines, interest_cosines, arrivals, index.corpus.circles @ asker.circle_topics
+    )
+    return signals_within(reach, asker, candidates)
 
 
 def signals_within(reach: Reach, asker: Asker, candidates: Mask) -> dict[Signal, Vector]:
     """Each is scaled to its best candidate, so that the sliders compare like with like."""
     return {
         "academic": scaled(academic(reach) * candidates),
-        "social": scaled(social(reach, asker) * candidates),
+        "social": scaled(social(reach, asker, candidates)),
         "interest": scaled(interest(reach, asker, candidates)),
     }
 
@@ -50,13 +55,23 @@ def academic(reach: Reach) -> Vector:
     return np.sqrt(reach.cosines)
 
 
-def social(reach: Reach, asker: Asker) -> Vector:
-    """The root of the chance that a short walk over recent, close ties ends at someone.
+def social(reach: Reach, asker: Asker, candidates: Mask) -> Vector:
+    """The geometric mean of how near someone is, and how alike their circle's titles are to the asker's.
 
-    It replaces the paper's path length and common neighbours. Here and in Academic, the root keeps one
-    outstanding candidate from flattening all the others.
+    Nearness is the root of the chance that a short walk over recent, close ties ends at them. It replaces the
+    paper's path length and common neighbours, and stands alone where either circle has no titles. Here and in
+    Academic, the root keeps one outstanding candidate from flattening all the others.
     """
-    return np.sqrt(reach.arrivals * asker.index.degrees[reach.rows] ** -FAME_DISCOUNT)
+    index, places = asker.index, np.flatnonzero(candidates)
+    rows = places if isinstance(reach.rows, slice) else reach.rows[places]
+    near = scaled(np.sqrt(reach.arrivals[places] * index.degrees[rows] ** -FAME_DISCOUNT))
+    if asker.circle_topics.any():
+        theirs = fitted(index.corpus.circle_rows, len(index.people))[rows]
+        alike = np.maximum(reach.circle_cosines[theirs], 0) + LEAST_LIKENESS
+        near = np.sqrt(near * np.where(theirs > 0, alike, near))
+    scores = np.zeros(len(candidates), np.float32)
+    scores[places] = near
+    return scores
 
 
 def interest(reach: Reach, asker: Asker, candidates: Mask) -> Vector:
