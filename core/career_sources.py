@@ -21,6 +21,7 @@ class CareerSources:
         self._digest: str | None = None
         self._onet: Onet | None = None
         self._contacts: OrderedDict[int, tuple[int, Contacts]] = OrderedDict()
+        self._forgotten = 0  # so that contacts built during an erasure are not kept after it
 
     def of(
         self, store: Transaction, index: "Index | None", account: int | None, contacts_revision: int
@@ -30,20 +31,22 @@ class CareerSources:
             if (digest := onet.digest(store)) != self._digest:
                 self._digest, self._onet = digest, onet.load(store)
                 self._contacts.clear()  # their skills were inferred from the last release
+            reference, forgotten = self._onet, self._forgotten
             if account is None or not contacts_revision:
-                return Sources(community, None, self._onet)
-            return Sources(community, self._contacts_of(store, account, contacts_revision), self._onet)
+                return Sources(community, None, reference)
+            kept = self._contacts.get(account)
+        if kept is None or kept[0] != contacts_revision:  # slow, so others must not wait for the lock
+            kept = contacts_revision, Contacts.build(contacts.of(store, account), reference)
+        with self._lock:
+            if reference is self._onet and forgotten == self._forgotten:
+                self._contacts[account] = kept
+                self._contacts.move_to_end(account)
+                if len(self._contacts) > KEPT_ACCOUNTS:
+                    self._contacts.popitem(last=False)
+        return Sources(community, kept[1], reference)
 
     def forget(self, account: int) -> None:
         """After a deletion, or a turn that was rolled back: its revision number will be used again."""
         with self._lock:
             self._contacts.pop(account, None)
-
-    def _contacts_of(self, store: Transaction, account: int, revision: int) -> Contacts:
-        kept = self._contacts.pop(account, None)
-        if kept is None or kept[0] != revision:
-            kept = revision, Contacts.build(contacts.of(store, account), self._onet)
-        self._contacts[account] = kept
-        if len(self._contacts) > KEPT_ACCOUNTS:
-            self._contacts.popitem(last=False)
-        return kept[1]
+            self._forgotten += 1

@@ -21,13 +21,15 @@ def key_of(entity: Entity) -> str:
 
 def profile_of(person: Person) -> tuple[Entity, ...]:
     """The current title and employer, the listed entities, and what the bio names besides."""
-    listed = set(map(key_of, person.entities))
-    current = (Entity(Kind.ROLE, person.title), Entity(Kind.COMPANY, person.affiliation))
-    return (
-        *(entity for entity in current if entity.text.strip() and key_of(entity) not in listed),
-        *person.entities,
-        *(entity for entity in phrases(person.bio) if key_of(entity) not in listed),
-    )
+
+    def unlisted(entity: Entity) -> bool:
+        texts = [each.text for each in person.entities if each.kind is entity.kind]
+        key = key_of(entity)
+        return entity.text not in texts and all(resolve(entity.kind, text).key != key for text in texts)
+
+    job = ((Kind.ROLE, person.title), (Kind.COMPANY, person.affiliation))
+    current = (Entity(kind, text) for kind, text in job if text.strip())
+    return (*filter(unlisted, current), *person.entities, *filter(unlisted, phrases(person.bio)))
 
 
 def distinct(entities: Iterable[Entity]) -> dict[str, Entity]:
@@ -53,6 +55,8 @@ def edited(
 
 def phrases(text: str) -> tuple[Entity, ...]:
     """The skills and degrees that running text names, longest phrase first, marked as inferred."""
+    if not text:
+        return ()
     found, known = tokens(text), _phrases()
     entities: dict[Entity, None] = {}
     place = 0

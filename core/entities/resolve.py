@@ -111,6 +111,7 @@ def _degree(text: str) -> str:
     return " ".join(singular(word) for word in tokens(text) if word not in _DEGREE_FILLER)
 
 
+@lru_cache(maxsize=1024)  # resolving one name asks for it several times
 def _organisation(text: str) -> str:
     """Word order counts here too: Miami University is not the University of Miami."""
     found = [_PLACE_WORDS.get(word, word) for word in tokens(text)]

@@ -61,7 +61,7 @@ def refreshed(turn: Turn, lead: str) -> Reply:
         reply = blocked or lists.nothing_fits(turn, now, view)
         return extended(prefaced(reply, f"{lead[:-1]}:" if lead.endswith(",") else lead), buttons=undo)
 
-    then = Outlook(turn.sources, turn.query(own=turn.before)).prospects()
+    then = now.outlook.under(turn.query(own=turn.before)).prospects()
     top = [suggestion.subject for suggestion in suggestions]
     before, after = _ranks(turn, then, view), _ranks(turn, now, view)
     goal = goals.pursued(turn, now)

@@ -155,7 +155,7 @@ class Network:
 
     def warm_up(self) -> None:
         """Build what the first question would otherwise wait for."""
-        _ = self.damped, self.squares, self.company_places, self.facts.holders, self.places.holders
+        _ = self.squares, self.company_places, self.facts.holders, self.facts.features, self.places.holders
 
     def counted(self, unseen: frozenset[int]) -> NDArray[np.bool_]:
         """Who has a career and is not unseen. The last answer is kept: most askers miss the same people."""
@@ -168,12 +168,15 @@ class Network:
     @cached_property
     def damped(self) -> sparse.csr_array:
         """The default's weights: a row for each term, a column for each person."""
-        return _damped(self.described(terms.everything).holders, 1)
+        counts = self.described(terms.everything).holders
+        return sparse.csr_array(
+            (np.log1p(counts.data, dtype=float), counts.indices, counts.indptr), counts.shape
+        )
 
     @cached_property
     def squares(self) -> sparse.csr_array:
-        """Their squares, with a row for each person."""
-        return _damped(self.described(terms.everything).counts, 2)
+        weights = self.damped
+        return sparse.csr_array((np.square(weights.data), weights.indices, weights.indptr), weights.shape)
 
     @cached_property
     def company_places(self) -> NDArray[np.intp]:
@@ -198,11 +201,6 @@ class Network:
     @cached_property
     def present(self) -> NDArray[np.bool_]:
         return np.fromiter(map(bool, self.careers), bool, len(self.careers))
-
-
-def _damped(counts: sparse.csr_array, power: int) -> sparse.csr_array:
-    weights = (np.log1p(counts.data) ** power).astype(float)
-    return sparse.csr_array((weights, counts.indices, counts.indptr), counts.shape)
 
 
 def _describe(bags: Bags[str], mentions: Mentions, how: terms.Describe, height: int) -> Bags[str]:

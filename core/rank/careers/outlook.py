@@ -80,6 +80,14 @@ class Outlook:
         if (onet := self.sources.onet) and (place := occupations.keys(onet).get(key)) is not None:
             yield place, onet.occupations[place]
 
+    def under(self, query: Query) -> "Outlook":
+        """For the same asker before or after a change. The panels are kept if the same people count alike."""
+        other = Outlook(self.sources, query, self.model)
+        other.panels = [
+            old if old.counts_as(new) else new for old, new in zip(self.panels, other.panels, strict=True)
+        ]
+        return other
+
     def holders(self, kind: Kind, key: int) -> int:
         return sum(len(panel.holders(kind, key)) for panel in self.panels)
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from core import arrays
 from core.entities.resolve import resolve
 from core.rank.careers import terms
 from core.rank.careers.items import Items, pull
@@ -87,6 +88,10 @@ class Panel:
         self.pull *= self.counted
         self._spaces: dict[terms.Describe, Space] = {}
         self._tallies: dict[Kind, Tally] = {}
+        self._lifted: dict[int, tuple[arrays.Rows, arrays.Vector]] = {}
+
+    def counts_as(self, other: "Panel") -> bool:
+        return np.array_equal(self.counted, other.counted) and np.array_equal(self.pull, other.pull)
 
     def likeness(self, items: Items, model: str = "default") -> Likeness:
         if model in PAPER_TERMS:
@@ -188,15 +193,26 @@ class Panel:
         pulls = {
             bags.columns[term]: i.pull**0.5 for i in items if (term := terms.WHOLE + i.name) in bags.columns
         }
-        owners = bags.holders[list(pulls)].sign() @ sparse.diags_array(self.pull)
-        together = sparse.csr_array(owners @ tally.targets.held.counts)
-        share = together.sum(axis=1) / tally.holders.sum()
-        weights = np.where(share > 0, list(pulls.values()), 0)
-        together.data = np.log1p(together.data / (PRIOR_HOLDERS * np.repeat(share, np.diff(together.indptr))))
-        lifts = together.T @ weights - weights.sum() * np.log1p(tally.holders / PRIOR_HOLDERS)
+        found = zip(self._lifts(list(pulls), tally), pulls.values(), strict=True)
+        lifts, weight = np.zeros(len(tally.holders)), 0.0
+        for (titles, logs), pulled in found:
+            lifts[titles] += pulled * logs
+            weight += pulled * bool(len(titles))
+        lifts -= weight * np.log1p(tally.holders / PRIOR_HOLDERS)
         # Items go together, so a long profile is not that much surer than a short one.
-        evidence: Vector = lifts / 2 / max(1, np.sqrt(weights.sum() / USUAL_PROFILE))
+        evidence: Vector = lifts / 2 / max(1, np.sqrt(weight / USUAL_PROFILE))
         return evidence
+
+    def _lifts(self, columns: list[int], tally: Tally) -> list[tuple[arrays.Rows, arrays.Vector]]:
+        """For each term, the titles of those who have it, and its log lift there. Kept for what-ifs."""
+        if new := [column for column in columns if column not in self._lifted]:
+            owners = self.network.described(terms.everything).holders[new]
+            owners.data = self.pull[owners.indices]
+            together = sparse.csr_array(owners @ tally.targets.held.counts)
+            share = np.repeat(together.sum(axis=1) / tally.holders.sum(), np.diff(together.indptr))
+            together.data = np.log1p(together.data / (PRIOR_HOLDERS * share))
+            self._lifted |= {column: arrays.cells(together, row) for row, column in enumerate(new)}
+        return [self._lifted[column] for column in columns]
 
     @cached_property
     def _places(self) -> Places:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from core.arrays import spread
 from core.rank.careers import terms
 from core.rank.careers.items import Items
 from core.rank.careers.network import Network
@@ -39,8 +40,8 @@ class Likeness:
 
     def of_item(self, row: int) -> Vector:
         """One item's part in each person's similarity."""
-        parts: Vector = self.theirs.T @ self.asked[row] * self.scale
-        return parts
+        own = np.flatnonzero(self.asked[row])
+        return spread(self.theirs, own, self.asked[row, own]) * self.scale
 
     def by_item(self, rows: NDArray[np.integer]) -> Vector:
         """Each item's part in the summed similarity of these people."""
@@ -60,7 +61,7 @@ class Space:
         self.bags = bags = network.described(how)
         self.size = int(counted.sum())
         left_out = bags.counts[np.flatnonzero(~counted)].indices
-        self.frequency = bags.frequency - np.bincount(left_out, minlength=len(bags.columns))
+        self.frequency = np.diff(bags.holders.indptr) - np.bincount(left_out, minlength=len(bags.columns))
 
     def cosine(self, items: Items) -> Likeness:
         """The default: a true cosine of damped TF-IDF weights."""
@@ -97,10 +98,11 @@ class Space:
     def _count(self, items: Items) -> tuple[Vector, NDArray[np.intp]]:
         """Items by terms, and each term's column, or -1."""
         bags = [terms.total(map(self.how, item.entities)) for item in items]
-        places = {term: place for place, term in enumerate(terms.total(bags))}
+        places: dict[str, int] = {}
+        columns = [places.setdefault(term, len(places)) for bag in bags for term in bag]
         counts = np.zeros((len(items), len(places)))
-        for row, bag in enumerate(bags):
-            counts[row, [places[term] for term in bag]] = list(bag.values())
+        rows = [row for row, bag in enumerate(bags) for _ in bag]
+        counts[rows, columns] = [count for bag in bags for count in bag.values()]
         return counts, np.array([self.bags.columns.get(term, -1) for term in places], np.intp)
 
     @cached_property
@@ -109,7 +111,7 @@ class Space:
 
     @cached_property
     def _cosine_scale(self) -> Vector:
-        return ratio(self.pull, np.sqrt(self.network.squares @ self.idf**2))
+        return ratio(self.pull, np.sqrt(self.idf**2 @ self.network.squares))
 
 
 def ratio(above: Vector, below: Vector) -> Vector:
