@@ -1,22 +1,26 @@
 """How long files take: a conference's import, a large sheet, and an upload up to the first list."""
 
 import argparse
-import csv
-import gzip
 import json
 import os
 import random
 import shutil
-from collections import Counter
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
-from benchmarks.support import DATA, KITH, deployment, timed
+from benchmarks.communities import COPIES, files_of
+from benchmarks.support import DATA, KITH, deployment, needs, timed
 from tests.support.files import linkedin
 
 DEV = [DATA / "conference/dev/attendees.csv", DATA / "conference/dev/papers.jsonl.gz"]
+INDEX = """
+from config.settings import Settings
+from core.catalog import Catalog
+from core.store.db import Database
+Catalog(Database(Settings().database_url), Settings().cache_folder).index(1)
+"""
 TITLES = ["Data Analyst", "Software Engineer", "Product Manager", "Recruiter", "Designer", "Data Scientist"]
 
 
@@ -46,50 +50,15 @@ def archive_of(size: int, folder: Path) -> Path:
     return archive
 
 
-def conferences(copies: int, folder: Path) -> list[Path]:
-    """conference/dev several times over. Each copy has its own people and ids, and its own rare words."""
-    with gzip.open(DEV[1], "rt") as lines:
-        papers = [json.loads(line) for line in lines]
-    with DEV[0].open(encoding="utf-8") as sheet:
-        attendees = list(csv.DictReader(sheet))
-    used = Counter(word for paper in papers for word in paper["abstract"].split())
-
-    def person(row: dict[str, str], mark: str) -> dict[str, str]:
-        return row | {"id": row["id"] + mark, "name": row["name"] + mark}
-
-    def text(words: str, mark: str) -> str:
-        return " ".join(word + mark if used[word] < 3 and word.isalpha() else word for word in words.split())
-
-    paths = [folder / f"attendees-{copies}.csv", folder / f"papers-{copies}.jsonl.gz"]
-    with (
-        paths[0].open("w", encoding="utf-8", newline="") as sheet,
-        gzip.open(paths[1], "wt", 1, "utf-8") as lines,
-    ):
-        rows = csv.DictWriter(sheet, attendees[0])
-        rows.writeheader()
-        for mark in ["", *ascii_lowercase][:copies]:
-            rows.writerows(person(row, mark) for row in attendees)
-            for paper in papers:
-                copy = {field: text(paper[field], mark) for field in ("title", "abstract")}
-                copy |= {"id": paper["id"] + mark, "authors": [person(a, mark) for a in paper["authors"]]}
-                print(json.dumps(paper | copy, ensure_ascii=False), file=lines)
-    return paths
-
-
-def growth(folder: Path) -> None:
-    print("| Size | Import with index, s (CPU) | MB | Index alone, s (CPU) | MB | Loaded index, MB |")
-    for copies in (1, 10):
-        with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts from its parent's
-            paths = pool.submit(conferences, copies, folder).result()
-        with DEV[0].open(encoding="utf-8") as sheet:
-            ask = (KITH, "recommend", "people", "--for", next(csv.DictReader(sheet))["id"])
+def growth(_: Path) -> None:
+    print("| Size | Import with index, s (CPU) | MB | Index alone, s (CPU) | MB |")
+    for size in COPIES:
+        with ProcessPoolExecutor(1) as pool:  # or the files' making would count in every child's peak
+            paths = pool.submit(files_of, size).result()
         with deployment() as env:
             whole = with_cpu(KITH, "import", *paths, env=env)
-            loaded = timed(*ask, env=env)
             shutil.rmtree(env["KITH_CACHE_FOLDER"])
-            print(
-                f"| {copies}x | {whole} | {with_cpu(*ask, env=env)} | {loaded.megabytes:,.0f} |", flush=True
-            )
+            print(f"| {size} | {whole} | {with_cpu(sys.executable, '-c', INDEX, env=env)} |", flush=True)
 
 
 def with_cpu(*command: object, env: dict[str, str]) -> str:
@@ -126,6 +95,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--tenfold", action="store_true", help="instead, compare with ten times the conference"
     )
+    needs(*DEV)
     with TemporaryDirectory() as scratch:
         for measure in [growth] if parser.parse_args().tenfold else [uploads, imports]:
             measure(Path(scratch))

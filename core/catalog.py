@@ -11,7 +11,7 @@ from core.index import Index
 from core.logs import log_fault
 from core.records import Community
 from core.shelf import GONE, Shelf
-from core.store import communities, drafts, people, works
+from core.store import communities, drafts, people
 from core.store.db import Database, Transaction
 
 log = logging.getLogger(__name__)
@@ -52,12 +52,11 @@ class Catalog:
         self._shelf.clear(community)
 
     def tidy(self) -> None:
-        """Let go of purged communities, and of what a killed import or purge left in the database."""
+        """Without waiting for a turn, let go of the erased, and of what a killed import or purge left."""
         drafts.sweep(self._database)
-        held = set(self._indexes)
-        with self._database.read() as store:
-            for key in held - {community.key for community in communities.every(store)}:
-                self._indexes.pop(key, None)
+        for key in list(self._indexes):
+            with suppress(KithError):
+                self.index(key)
 
     def _patched(self, store: Transaction, index: Index, community: Community) -> Index:
         if index.community != community:
@@ -86,9 +85,9 @@ class Catalog:
             del self._rebuilding[key]
 
     def _build(self, key: int) -> tuple[int, Index]:
-        community, corpus = self._shelf.corpus(key)
+        edition, corpus, talks = self._shelf.latest(key)
         with self._database.read() as store:
-            now = communities.get(store, key) or community
-            listings = {each: listing for each, listing in people.listings(store, now).items() if listing}
-            talks = works.programme(store, key)
-        return community.edition, Index.build(now, corpus, talks, listings)
+            if (community := communities.get(store, key)) is None:
+                raise KithError(GONE)
+            listings = {each: found for each, found in people.listings(store, community).items() if found}
+        return edition, Index.build(community, corpus, talks, listings)

@@ -3,9 +3,10 @@
 import hashlib
 import logging
 import os
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import mkstemp
+from typing import NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from core.apart import apart
 from core.corpus import BIO, Corpus, Work
 from core.errors import KithError
-from core.records import Community
+from core.records import Community, Talk
 from core.store import communities, people, works
 from core.store.db import Database, Transaction
 
@@ -23,37 +24,34 @@ GONE = "That community no longer exists."
 log = logging.getLogger(__name__)
 
 
+class Edition(NamedTuple):
+    """What was read from a community at one moment."""
+
+    number: int
+    corpus: Corpus
+    talks: dict[int, Talk]
+
+
 class Shelf:
     def __init__(self, database: Database, cache_folder: Path) -> None:
         self._database, self._folder = database, cache_folder / "indexes"
 
-    def corpus(self, key: int) -> tuple[Community, Corpus]:
-        """With the community as it was when the corpus was read from it."""
-        while True:
-            with self._database.read() as store:
-                community, large = _community(store, key), people.is_large(store, key)
-            if corpus := self._load(community):
-                return community, corpus
-            if not large or not apart(self.stock, key):
-                break
-        community, corpus = self._build(key)
-        try:
-            self._save(community, corpus)
-        except OSError as error:
-            log.warning("the index was not saved, so the next start will be slower: %s", error)
-        return community, corpus
+    def latest(self, key: int) -> Edition:
+        """A large one that is not saved yet is built by another process."""
+        if saved := self._load(key):
+            return saved
+        with self._database.read() as store:
+            large = people.is_large(store, key)
+        return apart(self.stock, key) if large else self._build(key)
 
-    def stock(self, key: int) -> bool:
-        """Of several processes, one builds the corpus and the others wait. False if it cannot be saved."""
+    def stock(self, key: int) -> Edition:
+        """Of several processes, one builds the corpus and the others wait for it."""
         from filelock import FileLock
 
-        with suppress(OSError), FileLock(self._folder.with_name(f"index-{key}.lock")):
-            with self._database.read() as store:
-                community = _community(store, key)
-            if not self._load(community):
-                self._save(*self._build(key))
-            return True
-        return False
+        with ExitStack() as stack:
+            with suppress(OSError):  # then it cannot be saved either
+                stack.enter_context(FileLock(self._folder.with_name(f"index-{key}.lock")))
+            return self._load(key) or self._build(key)
 
     def clear(self, community: Community, keep: Path | None = None) -> None:
         """Delete a community's saved arrays: they hold the words of people who may since have been erased."""
@@ -64,17 +62,25 @@ class Shelf:
     def _path(self, community: Community) -> Path:
         return self._folder / f"{_prefix(community)}-{CORPUS_FORMAT}-{community.edition}.npz"
 
-    def _load(self, community: Community) -> Corpus | None:
-        try:
-            return Corpus.load(self._path(community))
-        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
-            return None
-
-    def _build(self, key: int) -> tuple[Community, Corpus]:
-        with self._database.read() as store:  # short, since an erasure waits for it to scrub the log
+    def _load(self, key: int) -> Edition | None:
+        with self._database.read() as store:
             community = _community(store, key)
+            try:
+                corpus = Corpus.load(self._path(community))
+            except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+                return None
+            return Edition(community.edition, corpus, works.programme(store, key))
+
+    def _build(self, key: int) -> Edition:
+        with self._database.read() as store:  # short, since an erasure waits for it to scrub the log
+            community, talks = _community(store, key), works.programme(store, key)
             keys, attending, texts = _read_corpus(store, community)
-        return community, Corpus.build(keys, np.array(attending, bool), texts)
+        corpus = Corpus.build(keys, np.array(attending, bool), texts)
+        try:
+            self._save(community, corpus)
+        except OSError as error:
+            log.warning("the index was not saved, so the next start will be slower: %s", error)
+        return Edition(community.edition, corpus, talks)
 
     def _save(self, community: Community, corpus: Corpus) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)

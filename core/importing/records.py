@@ -96,6 +96,8 @@ def card_of(records: Sequence[Record], identifier: str) -> Person:
     def precedence(record: Record) -> tuple[object, ...]:
         return not record.listed, record.trust, record.part != identifier, -record.revision, record.origin
 
+    if len(records) == 1:  # as most authors have
+        return records[0].card
     return overlay([record.card for record in sorted(records, key=precedence)])
 
 

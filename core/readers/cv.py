@@ -197,7 +197,7 @@ def _jobs(lines: Sequence[str]) -> Iterator[_Job]:
         if not role and not current.role and len(others) > 1 and year and " at " in line:
             role, *others = others  # a title that the vocabulary lacks
         current.role = current.role or role
-        if role and len(pieces) > 2 and len(others) != 1 and not year and all(map(str.isupper, others)):
+        if role and len(others) > 1 and not year and all(each.isupper() for each in others):
             others, current.titles = [], len(pieces)  # "IC, Technical Lead, TLM" is a row of titles
         elif others and len(others) == current.titles and not any(map(has_legal_form, others)):
             others = []  # and under it stands the team of each

@@ -30,7 +30,7 @@ def given_first(name: str) -> str:
     return f"{given.strip()} {family.strip()}"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65_536)
 def words(name: str) -> tuple[str, ...]:
     """The words that identify someone, given name first."""
     found = name_words(given_first(tidy(name)))

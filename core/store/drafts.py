@@ -13,8 +13,9 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from threading import Event, Thread
 from time import perf_counter, sleep
+from typing import Any
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, insert, select, true, update
 from sqlalchemy.exc import DBAPIError
 
 from core.records import Community
@@ -22,10 +23,12 @@ from core.store import communities
 from core.store.changes import FIRST_NEW_KEY, Bulk, Changes, Row, Shape
 from core.store.db import Database, Transaction
 from core.store.tables import community as tables
+from core.store.tables.accounts import accounts
 from core.store.tables.community import authorships, drafts, papers, people, talks
 from core.store.tables.importing import records
 
 STEP = 0.03  # seconds of writing in one transaction
+LONE_STEP = 0.25  # while nobody has ever chatted, as at a first import
 PAUSE = 0.015  # between two, in which other processes find the lock free
 PATIENCE = 30.0  # for the lock
 FIRST_STEP = 200  # rows
@@ -45,13 +48,16 @@ class Draft:
 
     def stage(self, changes: Changes, edition: int) -> None:
         """Write, unseen, the rows that can be. They are taken out of `changes`."""
+        with self.database.read() as store:
+            unseen = communities.get(store, self.community) is None  # a new one hides all that is in it
         for shape in changes.shapes():
-            if shape.verb != "insert" or shape.table not in (people, papers, records, authorships):
+            marks: dict[str, Any] = {"draft": self.key} if "draft" in shape.table.c else {}
+            if shape.verb != "insert" or not (unseen or marks or shape.table is authorships):
                 continue
-            rows, marks = changes.rows.pop(shape), {"draft": self.key}
+            rows = changes.rows.pop(shape)
             if shape.table is authorships:  # hidden by their paper, if that is new
                 changes.rows[shape] = [row for row in rows if row[0] < FIRST_NEW_KEY]
-                rows, marks = [row for row in rows if row[0] >= FIRST_NEW_KEY], {}
+                rows = [row for row in rows if row[0] >= FIRST_NEW_KEY]
             prepare = partial(changes.bulk, self.database.engine.dialect, shape, **marks)
             _in_steps(self.database, rows, prepare, partial(self._check, edition=edition))
             with self.database.read() as store:
@@ -156,7 +162,9 @@ def _discard(database: Database, draft: int, community: int) -> int:
         whole = communities.get(store, community) is None
         mine = select(people.c.key).where(people.c.community == community)
         doomed = {
-            table: select(table.c.key).where(table.c.community == community, whole or table.c.draft == draft)
+            table: select(table.c.key).where(
+                table.c.community == community, true() if whole else table.c.draft == draft
+            )
             for table in ((papers, people, talks) if whole else (papers, people))
         }
         doomed[records] = select(records.c.key).where(records.c.person.in_(mine), records.c.draft == draft)
@@ -204,9 +212,10 @@ def _in_steps(
         with database.write(PATIENCE) as store:
             if check:
                 check(store)
+            step = STEP if store.scalar(select(accounts.c.key).limit(1)) else LONE_STEP
             began = perf_counter()
             bulk.run(store)
-            released = perf_counter()
+            took = perf_counter() - began
         start += size
-        size = max(FIRST_STEP // 4, int(size * min(2, STEP / (released - began))))
+        size = max(FIRST_STEP // 4, int(size * min(2, step / took)))
         released = perf_counter()

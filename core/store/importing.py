@@ -55,6 +55,7 @@ class Import:
                     if rehearsal:
                         store.rollback()
                 return reports
+            database.scrub()  # an erasure could not while the snapshot was being read
         raise KithError("Erasures or merges kept overtaking the import, so nothing was imported. Try again.")
 
     def announce(self, store: Transaction, community: int, reports: Sequence[Report]) -> None:

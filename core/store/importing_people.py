@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, delete, exists, select
 
@@ -26,6 +26,17 @@ _STATE = ("card", "trust", "listed", "papers", "talks", "revision")
 _TRUSTS = list(Trust)
 
 
+class _Held(NamedTuple):
+    """What a person's row has from their records."""
+
+    id: str
+    listed: bool
+    card: Person
+
+    def row(self) -> dict[str, Any]:
+        return {"id": self.id, "listed": self.listed} | {name: getattr(self.card, name) for name in _CARD}
+
+
 def load(store: Transaction, which: ColumnElement[bool]) -> list[Someone]:
     """The people who meet a condition, with their records. A card that no file made stands as its own."""
     alive = which & people.c.id.is_not(None) & published(people)
@@ -47,23 +58,22 @@ def load(store: Transaction, which: ColumnElement[bool]) -> list[Someone]:
     return list(found.values())
 
 
-def save(changes: Changes, community: int, someone: Someone, before: Mapping[str, Any] | None = None) -> None:
+def save(changes: Changes, community: int, someone: Someone, before: _Held | None = None) -> None:
     """Write a card, and the records without a key. What the owner set (edits, shown, self_listed) stays."""
     someone.id = id_of(someone.records, someone.id)
-    row = _row(someone)
+    row, old = _held(someone).row(), before.row() if before else {}
     if not someone.key:
         someone.key = changes.create(people, community=community, **row)
     else:
-        changes.update(people, someone.key, **{n: v for n, v in row.items() if not before or before[n] != v})
+        changes.update(people, someone.key, **{n: v for n, v in row.items() if old.get(n) != v})
     for record in someone.records:
         record.person = someone.key
         if not record.key:
             changes.insert(records, **{name: getattr(record, name) for name in _RECORD})
 
 
-def _row(someone: Someone) -> dict[str, Any]:
-    card = someone.card
-    return {"id": someone.id, "listed": someone.listed} | {name: getattr(card, name) for name in _CARD}
+def _held(someone: Someone) -> _Held:
+    return _Held(someone.id, someone.listed, someone.card)
 
 
 def forget(store: Transaction, community_key: int, person: int) -> None:
@@ -120,7 +130,7 @@ class PeopleImport:
         return places
 
     def write(self, changes: Changes) -> None:
-        before = {someone: _row(someone) for someone in self.everyone}
+        before = {someone: _held(someone) for someone in self.everyone}
         arriving, touched = self._update_stored()
         leaving = self._leaving()
         matcher = Matcher(self.everyone, leaving, lambda each: self._was_erased("id", each))
@@ -134,7 +144,7 @@ class PeopleImport:
             reports = [causes[record] for record in someone.records if record in causes]
             for report in {id(report): report for report in reports}.values():
                 report.changed = True
-                if someone in before and before[someone]["listed"] and not someone.listed:
+                if someone in before and before[someone].listed and not someone.listed:
                     report.dropped.append(someone.card.name)
                 elif not someone.key:
                     report.added += report is reports[0]

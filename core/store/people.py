@@ -64,14 +64,20 @@ def _read(
     """The listings without their ties, in key order; None for a tombstone."""
     found: dict[int, Listing | None] = {}
     rows = store.execute(queries.cards, {"community": community.key, "value": value})
-    for key, edits, listed, self_listed, shown, *values in rows:
-        card = dict(zip(_FIELDS, values, strict=True))
-        if edits:
-            card["entities"] = edits.apply(card["entities"])
+    for row in rows.all():
+        key, edits, listed, self_listed, shown, identifier, name, affiliation, title, bio, entities = row[:11]
+        if not identifier:
+            found[key] = None
+            continue
         attending = listed or self_listed or not community.has_roster
-        if not self_listed and (card["id"] or "").startswith(SELF_MADE):
+        if not self_listed and identifier.startswith(SELF_MADE):
             attending = shown = False  # a card that was taken back stays, so that blocks against it do
-        found[key] = Listing(Person(**card, attending=attending, key=key), shown) if card["id"] else None
+        email, orcid, slack_id, group = row[11:]
+        entities = edits.apply(entities) if edits else entities
+        person = Person(
+            identifier, name, affiliation, title, bio, entities, email, orcid, slack_id, group, attending, key
+        )
+        found[key] = Listing(person, shown)
     return found
 
 

@@ -41,6 +41,10 @@ def programme(store: Transaction, community: int) -> dict[int, Talk]:
     return {row["key"]: Talk(**row) for row in store.execute(query.order_by(talks.c.key)).mappings()}
 
 
+def talk_titles(store: Transaction, keys: Iterable[int]) -> list[str]:
+    return list(store.scalars(select(talks.c.title).where(among(talks.c.key, keys)).order_by(talks.c.key)))
+
+
 def talk_keys(store: Transaction, community: int) -> frozenset[int]:
     return frozenset(store.scalars(select(talks.c.key).where(talks.c.community == community)))
 

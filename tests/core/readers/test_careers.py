@@ -179,8 +179,8 @@ def test_a_docx_from_a_plain_generator_is_read():
     [
         ("Self-Employed\nQuill Studio\n2019 - 2021", ["Quill Studio"]),
         ("Designer\nSelf employed\n2019 - 2021", []),
-        ("SDE, Team Lead, EM\nSearch, Maps, Payments\n2012 - 2021", []),
-        ("SDE, Team Lead, EM\nGlobex\n2012 - 2021", ["Globex"]),
+        ("DRI, Team Lead, TLM\nSearch, Maps, Payments\n2012 - 2021", []),
+        ("DRI, Team Lead, TLM\nGlobex\n2012 - 2021", ["Globex"]),
         ("Team Lead\nGlobex, Search, Leeds\n2012 - 2021", ["Globex"]),
     ],
 )
