@@ -9,8 +9,10 @@ from core.store.tables import metadata
 @contextmanager
 def locked(kith):
     """As if another process were in the middle of a long write."""
-    with closing(Database(kith.settings.database_url)) as other, other.write(patience=60) as store:
-        if store.dialect.name == "postgresql":
+    with closing(Database(kith.settings.database_url)) as other, other.read() as store:
+        if store.dialect.name == "sqlite":
+            store.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+        else:
             store.exec_driver_sql(f"LOCK {', '.join(metadata.tables)}, alembic_version IN EXCLUSIVE MODE")
         yield
 

@@ -9,9 +9,11 @@ with Postgres() as server:
 import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 # Durability only matters if the machine dies: even a killed server loses nothing that the kernel holds.
@@ -20,9 +22,9 @@ QUICK = {"fsync": "off", "full_page_writes": "off", "shared_buffers": "64MB"}
 
 def programs():
     """The folder of the server's programs, which Debian keeps off the PATH. None if there is no server."""
-    if found := shutil.which("pg_ctl"):
-        return Path(found).parent
-    installed = Path("/usr/lib/postgresql").glob("*/bin/pg_ctl")
+    if found := shutil.which("initdb"):
+        return Path(found).resolve().parent
+    installed = Path("/usr/lib/postgresql").glob("*/bin/initdb")
     return max((path.parent for path in installed), key=lambda path: float(path.parent.name), default=None)
 
 
@@ -32,7 +34,7 @@ class Postgres:
         self._settings = {} if durable else QUICK
         self._programs = programs()
         if self._programs is None:
-            raise RuntimeError("PostgreSQL is not installed: there is no pg_ctl")
+            raise RuntimeError("PostgreSQL is not installed: there is no initdb")
         self.password = secrets.token_hex(8)
 
     def __enter__(self):
@@ -46,16 +48,24 @@ class Postgres:
         return self
 
     def __exit__(self, *_):
-        if (self.folder / "data" / "postmaster.pid").exists():
-            self.stop()
+        self.stop()
         shutil.rmtree(self.folder)
 
     def start(self):
-        self._run("pg_ctl", "start", "--wait", "--pgdata=data", "--log=log")
+        # Not through pg_ctl, which detaches the server: it would outlive a test run that is interrupted.
+        with (self.folder / "log").open("a") as log:
+            command = [self._programs / "postgres", "-D", "data"]
+            self.process = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log, **self._owner())
+        ready = [self._programs / "pg_isready", "--quiet", "--host=127.0.0.1", f"--port={self.port}"]
+        while subprocess.run(ready).returncode:
+            if self.process.poll() is not None:
+                raise RuntimeError(f"PostgreSQL did not start: {(self.folder / 'log').read_text()}")
+            time.sleep(0.05)
 
     def stop(self):
         """As in a crash: connections break, and the next start replays the log."""
-        self._run("pg_ctl", "stop", "--wait", "--pgdata=data", "--mode=immediate")
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
 
     def url(self, database):
         return f"postgresql://kith:{self.password}@127.0.0.1:{self.port}/{database}"
@@ -78,7 +88,8 @@ class Postgres:
             for path in (self.folder, self.folder / "password"):
                 shutil.chown(path, "nobody")
         options = ("--username=kith", "--pwfile=password", "--auth=md5", "--encoding=UTF8", "--locale=C")
-        self._run("initdb", "--no-sync", *options, "data")
+        command = [self._programs / "initdb", "--no-sync", *options, "data"]
+        subprocess.run(command, cwd=self.folder, stdout=subprocess.DEVNULL, check=True, **self._owner())
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         place = {"listen_addresses": "127.0.0.1", "port": self.port, "unix_socket_directories": ""}
@@ -94,9 +105,3 @@ class Postgres:
 
         nobody = pwd.getpwnam("nobody")
         return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-
-    def _run(self, program, *arguments):
-        command = [self._programs / program, *arguments]
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **self._owner())
-        if done.returncode:
-            raise RuntimeError(f"{program} failed: {done.stdout}{done.stderr}")

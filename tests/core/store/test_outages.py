@@ -16,8 +16,8 @@ from tests.support.outages import down, locked
 
 @pytest.fixture(autouse=True)
 def impatience(meetup, monkeypatch):
-    """Any value but the default makes each write set its own."""
     monkeypatch.setattr("core.store.db.PATIENCE", 0.3)
+    monkeypatch.setattr("core.store.drafts.PATIENCE", 0.3)
 
 
 @pytest.fixture(params=["locked", "down"])
