@@ -38,7 +38,8 @@ def measure(size: str, platforms: list[str], rounds: int) -> dict[str, list[Timi
         steps = prepared(original)
         with deployment(folder_of(original)) as env, ProcessPoolExecutor(1, get_context("spawn")) as new:
             found = {"Terminal": new.submit(in_terminal, folder_of(env), steps).result()}
-        pictures = [len(timing.charts) for timing in found["Terminal"]]
+        # The terminal answers a broadcast with its preview, which the platforms send later.
+        pictures = [len(each.charts) * (each.intent != "broadcast") for each in found["Terminal"]]
         for name in platforms:
             with deployment(folder_of(original)) as env:
                 found[name] = list(on_platform(name, folder_of(env), steps, pictures))

@@ -214,7 +214,8 @@ class Index:
         """Build what is otherwise built on demand."""
         self.directory.named("warm up", lambda _: False)
         self.directory.working_at("warm up")
-        _ = self.careers, self.corpus.mentions, self.corpus.authors, self.corpus.vocabulary.words
+        self.careers.warm_up()
+        _ = self.corpus.mentions, self.corpus.authors, self.corpus.vocabulary.words
         _ = self.programme.mentions, self.programme.headings, self.hidden, self.degrees, self.interest_lengths
         _ = [bags.holders for bags in (self.items, self.interests, self.bookmarks, self.connections)]
 
