@@ -51,9 +51,9 @@ class _TargetRanks(Ranks):
 def refreshed(turn: Turn, lead: str) -> Reply:
     """A lead that ends in a comma is continued; any other is followed by a new sentence."""
     listing = turn.listing
-    view = _view(turn)
     count = page_size(listing.count if isinstance(listing, Jobs | Similar) else None)
     now = names.outlook(turn).prospects()
+    view = _view(turn, now.outlook)
     undo = [turn.button("Undo", Plain("undo"))] if turn.conversation.undo else []
     blocked = lists.obstacle(turn, now, view)
     suggestions = [] if blocked else lists.ranked(turn, now, view, count)
@@ -109,10 +109,11 @@ def refreshed(turn: Turn, lead: str) -> Reply:
     )
 
 
-def _view(turn: Turn) -> View:
+def _view(turn: Turn, outlook: Outlook) -> View:
     """The list in view, unless the change can only move another."""
     shown, was, now = turn.conversation.shown, turn.before.steering, turn.own.steering
-    if now != was and replace(now, small_companies=was.small_companies) == was:
+    only_size = now != was and replace(now, small_companies=was.small_companies) == was
+    if only_size and (now.small_companies > was.small_companies or lists.has_companies(outlook)):
         return "companies"
     if shown and shown.view == "similar" and now != was and replace(now, variety=was.variety) == was:
         return "roles"

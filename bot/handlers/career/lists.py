@@ -12,8 +12,9 @@ from bot.turn import PAGE, Turn, page_size
 from bot.wording import clipped, listed
 from core.query import Subject, Suggestion
 from core.rank.careers.evidence import Pointer, main_reason
-from core.rank.careers.outlook import KINDS, Prospects
+from core.rank.careers.outlook import KINDS, Outlook, Prospects
 from core.records import Edits, Kind
+from core.store import members
 
 ADD_ONET = "The host can add every occupation with: kith import onet"
 NO_ONET = (
@@ -127,11 +128,25 @@ def what_if_buttons(turn: Turn) -> list[Button]:
     return steps if turn.own.steering.what_if else []
 
 
+def has_others(turn: Turn) -> bool:
+    """Whether anyone else is here, to meet or to see a card. A lone job seeker has a community too."""
+    if turn.community is None:
+        return False
+    if turn.index.attending.sum() > bool(turn.mine and turn.mine.person.attending):
+        return True
+    everyone = members.of_community(turn.store, turn.community.key)
+    return any(member.account not in turn.own_accounts for member in everyone)
+
+
+def has_companies(outlook: Outlook) -> bool:
+    return any(panel.network.targets[Kind.COMPANY].keys.size for panel in outlook.panels)
+
+
 def obstacle(turn: Turn, prospects: Prospects, view: View) -> Reply | None:
     """What is missing before there can be a list, and how to supply it."""
     outlook = prospects.outlook
     if not outlook.panels and not outlook.sources.onet:
-        return say(NO_ONET, buttons=[turn.button("Who should I meet?", Meet())] if turn.community else [])
+        return say(NO_ONET, buttons=[turn.button("Who should I meet?", Meet())] if has_others(turn) else [])
     if view not in _lists_on_offer(prospects):
         wanted = "companies" if view == "companies" else "similar people"
         return say(NO_NETWORK.format(wanted), buttons=[turn.button("Roles for me", Jobs("roles"))])
@@ -201,11 +216,10 @@ def _page(turn: Turn, view: View, count: int, seen: Sequence[Subject] = ()) -> R
 
 
 def _lists_on_offer(prospects: Prospects) -> dict[View, tuple[str, Command]]:
-    panels = prospects.outlook.panels
     offers: dict[View, tuple[str, Command]] = {"roles": ("Roles", Jobs("roles"))}
-    if any(panel.network.targets[Kind.COMPANY].keys.size for panel in panels):
+    if has_companies(prospects.outlook):
         offers["companies"] = "Companies", Jobs("companies")
-    if panels:
+    if prospects.outlook.panels:
         offers["similar"] = "Similar people", Similar()
     return offers
 

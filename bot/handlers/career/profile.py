@@ -64,7 +64,7 @@ def profile_edit(turn: Turn, command: ProfileEdit) -> Reply | Changed:
         steering=replace(query.steering, what_if=Edits(*open_ones)),
     )
     changed = (*request.change.added, *request.change.removed)
-    if not turn.community:
+    if not lists.has_others(turn):
         return Changed(lead, "career", request.ignored)
     interests = all(entity.kind is Kind.INTEREST for entity in changed)
     shown = turn.conversation.shown
@@ -87,7 +87,7 @@ def keep(turn: Turn) -> Reply:
     kept = replace(steering, what_if=Edits(), item_weights=weights)
     turn.change(f"keeping your profile {words}", facts=facts, steering=kept)
     buttons = [turn.button("My profile", Plain("profile_show")), turn.button("Undo", Plain("undo"))]
-    if turn.community:
+    if lists.has_others(turn):
         buttons.append(turn.button("Put on my card", Plain("share")))
     return say(
         f"{_done(steering.what_if)} Your list stays as it is, and only you see this.",
@@ -106,14 +106,14 @@ def drop(turn: Turn) -> Reply | Changed:
 def profile_show(turn: Turn) -> Reply:
     query, me = turn.query(), turn.me
     buttons = [*lists.what_if_buttons(turn), turn.button("Roles for me", Jobs())]
-    if turn.community:
+    if lists.has_others(turn):
         buttons.append(turn.button("Who should I meet?", Meet()))
     heading = Text(", ".join(filter(None, (me.name, me.affiliation))), "heading") if me else None
     if not query.profile and not query.steering.what_if:
         turn.ask("career")
         return say(heading, "Your profile is empty. Tell me what you do or care about, or send me your CV.")
     private = listed([names.label(entity) for entity in turn.own.facts.added], 5)
-    if private and turn.community:
+    if private and lists.has_others(turn):
         buttons.append(turn.button("Put on my card", Plain("share")))
     return say(
         heading,
@@ -121,7 +121,7 @@ def profile_show(turn: Turn) -> Reply:
         reasons.grouped(query.profile, 25, dict(query.steering.item_weights)),
         _inferred(turn, query.profile),
         f"What-if: {lists.described(query.steering.what_if)}." if query.steering.what_if else None,
-        note(f"Only you see {private}." if private and turn.community else ""),
+        note(f"Only you see {private}." if private and lists.has_others(turn) else ""),
         note('To correct it, say "I know SQL", "remove Excel" or "my degree matters less".'),
         buttons=buttons,
     )

@@ -214,3 +214,48 @@ def test_the_resolve_command_gives_codes(kith):
     assert (role["matches"][0]["code"], nonsense["matches"]) == ("15-1252.00", [])
     degrees = kith.json("resolve", "degree", input="PhD\nPh.D.\nDoctor of Philosophy\n")
     assert [line["matches"][0]["label"] for line in degrees] == ["PhD"] * 3
+
+
+def test_someone_alone_is_offered_neither_a_card_nor_people_until_another_comes(stranger, kith):
+    alone = kith.user(guest="Lee")
+    for line in (
+        "I'm a nurse",
+        "I am interested in robotics",
+        "what if I learned Python",
+        "keep",
+        "my profile",
+    ):
+        heard = alone.say(line)
+        assert not {"Put on my card", "Who should I meet?"} & set(heard.labels)
+        assert "Nobody is listed" not in heard.text
+    kith.user(guest="Kim").say("hello")
+    assert "Put on my card" in alone.say("my profile").labels
+
+
+def test_smaller_companies_shows_the_companies_that_moved_and_says_what_size_means(ada):
+    before = ada.say("which companies suit me").names
+    ada.say("which roles suit me")
+    heard = ada.say("smaller companies to 100")
+    assert (before[0], heard.names[0]) == ("Bolt", "Crest University")
+    assert isinstance(heard.charts[0], BeforeAfter)
+    assert "not its real headcount" in heard.text
+    why = ada.say("why Bolt").text
+    assert f"Bolt is number {heard.names.index('Bolt') + 1}" in why
+    assert "this one has 2" in why
+    assert ada.say("undo").names == before
+
+
+def test_a_weight_that_moves_nothing_says_so(ada):
+    heard = ada.say("which companies suit me", "smaller companies to 1")
+    assert "keep their order: no company that is smaller" in heard.text
+
+
+def test_pages_under_variety_make_up_the_whole_list(ada):
+    whole = ada.say("which roles suit me", "variety to 60").names
+    assert ada.say("top 2 roles for me").names + ada.say("more").names == whole[:4]
+
+
+def test_why_names_the_twin_that_an_entry_lost_to(ada):
+    connect(ada, ("Ivy", "Bolt", "Senior Data Engineer"))
+    heard = ada.say("which roles suit me", "variety to 20", "why Senior Data Engineer")
+    assert "It loses for being like Data Engineer, higher up." in heard.text
