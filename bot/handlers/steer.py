@@ -22,7 +22,7 @@ from core.words.terms import terms
 STEPS = {"small": 10, None: 20, "large": 40}
 MEANINGS = {
     "academic": "likeness of papers, talks and bios",
-    "social": "nearness through co-authors and people you know",
+    "social": "nearness through co-authors and people you know, more so on like topics",
     "interest": "shared interests, bookmarks and follows",
 }
 SPREADS = {VARIETY: "variety", SMALL_COMPANIES: "small_companies"}  # and their fields in `Steering`
