@@ -14,6 +14,8 @@ from scipy import sparse
 
 from core.words.terms import stem, tokens
 
+BLOCK = 20_000  # texts
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -73,28 +75,45 @@ def count_terms(texts: Iterable[str]) -> Counted:
             spellings.append(seen[number])
 
     words = column_of[spelled]
-    rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-    is_word = words >= 0
-    starts = np.flatnonzero(is_word[:-1] & is_word[1:])
-    codes = words[starts].astype(np.int64) * len(spellings) + words[starts + 1]
-    phrases, phrase_of, occurrences = np.unique(codes, return_inverse=True, return_counts=True)
-    repeated = occurrences > 1
-    phrase_columns = (len(spellings) + np.cumsum(repeated) - 1).astype(np.int32)
-    kept = repeated[phrase_of]
+    del spelled, stream
+    # In blocks, since each step takes several times the memory of the words that it works on.
+    ends = np.cumsum([0, *lengths])
+    firsts = range(0, len(lengths) or 1, BLOCK)
+    blocks = [words[ends[first] : ends[min(first + BLOCK, len(lengths))]] for first in firsts]
+    codes = np.concatenate([_pairs(block, len(spellings))[1] for block in blocks])
+    codes.sort()
+    vocabulary = Vocabulary(spellings, np.unique(codes[1:][codes[1:] == codes[:-1]]))
+    del codes
 
-    vocabulary = Vocabulary(spellings, phrases[repeated])
-    cells = (
-        np.concatenate([rows[is_word], rows[starts[kept]]]),
-        np.concatenate([words[is_word], phrase_columns[phrase_of[kept]]]),
-    )
-    ones = np.ones(len(cells[0]), np.float32)
-    counts = sparse.csr_array((ones, cells), shape=(len(lengths), len(vocabulary)))
-
-    firsts = np.concatenate([np.flatnonzero(is_word), starts[kept]])
-    lasts = firsts + (cells[1] >= len(spellings))
-    occurring, opening, closing = (
-        np.bincount(cells[1], weights, len(vocabulary))
-        for weights in (ones, ~is_word[firsts - 1], ~is_word[lasts + 1])
-    )
+    parts, tallies = [], np.zeros((3, len(vocabulary)))
+    for first, block in zip(firsts, blocks, strict=True):
+        parts.append(_count_block(block, lengths[first : first + BLOCK], vocabulary, tallies))
+    counts = sparse.vstack(parts, format="csr")
+    occurring, opening, closing = tallies
     wholeness = np.minimum(3 * closing / (occurring + 1), 1) * np.minimum(4 * opening / (occurring + 1), 1)
     return Counted(vocabulary, counts, wholeness)
+
+
+def _pairs(words: NDArray[np.int32], base: int) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
+    """Where two words stand side by side, and the code of each such pair."""
+    starts = np.flatnonzero((words[:-1] >= 0) & (words[1:] >= 0))
+    return starts, words[starts].astype(np.int64) * base + words[starts + 1]
+
+
+def _count_block(
+    words: NDArray[np.int32], lengths: list[int], vocabulary: Vocabulary, tallies: NDArray[np.float64]
+) -> sparse.csr_array:
+    """Also adds to the `tallies` how often each term occurs, opens a run of words, and closes one."""
+    base, is_word = len(vocabulary.spellings), words >= 0
+    starts, codes = _pairs(words, base)
+    distinct, which = np.unique(codes, return_inverse=True)
+    places = vocabulary.phrases.searchsorted(distinct)
+    kept = (vocabulary.phrases.searchsorted(distinct, "right") > places)[which]
+    firsts = np.concatenate([np.flatnonzero(is_word), starts[kept]])
+    columns = np.concatenate([words[is_word], (base + places[which[kept]]).astype(np.int32)])
+    lasts = firsts + (columns >= base)
+    for tally, counted in zip(tallies, (slice(None), ~is_word[firsts - 1], ~is_word[lasts + 1]), strict=True):
+        tally += np.bincount(columns[counted], minlength=len(vocabulary))
+    rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[firsts]
+    ones = np.ones(len(columns), np.float32)
+    return sparse.csr_array((ones, (rows, columns)), shape=(len(lengths), len(vocabulary)))
