@@ -23,7 +23,7 @@ from bot.messages import (
     Text,
     Uploaded,
 )
-from bot.replies import extended, say
+from bot.replies import extended, note, say
 from charts import render
 from core.errors import KithError
 from core.records import Address, Community, Person
@@ -105,7 +105,12 @@ class Terminal:
                 reply = replace(reply, items=letter.items or reply.items)
             if letters:
                 self._engine.offer(self.identity, reply.buttons)
-        paths = tuple(self._save(part) for part in reply.parts if isinstance(part, Picture | File))
+        try:
+            paths = tuple(self._save(part) for part in reply.parts if isinstance(part, Picture | File))
+        except OSError as error:
+            words = tuple(part for part in reply.parts if isinstance(part, Text | Card))
+            problem = note(f"I could not save the attachment in {self._folder}: {error.strerror}.")
+            reply, paths = replace(reply, parts=(*words, problem)), ()
         return Exchange(reply, paths, 1000 * (perf_counter() - started))
 
     def _body(self, line: str) -> Said | Pressed | Uploaded:

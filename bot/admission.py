@@ -133,6 +133,7 @@ def settle(store: Transaction, claim: Claim, actor: int | None, now: datetime, *
 def set_ban(
     store: Transaction, community: Community, account: int, actor: int | None, now: datetime, *, banned: bool
 ) -> None:
+    accounts.find(store, account, lock=True)  # or a "show me" under way could undo the hiding
     member = members.change(store, members.join(store, account, community.key), banned=banned)
     members.drop_claim(store, member)
     if banned and member.person:

@@ -93,7 +93,8 @@ class PostgreSQL:
         if isinstance(error, psycopg.errors.LockNotAvailable):
             return Locked(f"The database {self.name} is locked by another writer. Try again in a moment.")
         if isinstance(error, _RACES):
-            return Conflict(f"Another change got in the way ({type(error).__name__}). Try again.")
+            cause = error.diag.constraint_name or type(error).__name__
+            return Conflict(f"Another change got in the way ({cause}). Try again.")
         if isinstance(error, psycopg.errors.NumericValueOutOfRange):
             return KithError("That number is too large.")
         if isinstance(error, psycopg.errors.ProgramLimitExceeded):

@@ -133,3 +133,10 @@ def test_a_full_file_takes_whole_turns_or_none(on_sqlite, meetup, caplog):
     held = ada.say("export my data").file.decode()
     assert all(each in held for each in kept) and topic not in held
     assert "Free some space" in caplog.text
+
+
+def test_a_picture_that_cannot_be_saved_costs_only_the_picture(meetup):
+    (meetup.folder / "cache").mkdir(exist_ok=True)
+    (meetup.folder / "cache" / "terminal").touch()
+    (reply,) = meetup.json("chat", "--as", "ada", input="who should I meet\n")
+    assert reply["items"] and not reply["images"] and "could not save" in reply["text"]
