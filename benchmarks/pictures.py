@@ -1,7 +1,7 @@
 """Time each kind of picture against pyplot: `python -m benchmarks.pictures [FOLDER]`.
 
 pyplot is handed the finished layout, and draws the same shapes and words at the same size. The ranked list
-is also drawn the usual way, with `barh` and a tight layout. Kith's text caches are emptied before each
+is also drawn the usual way, with `barh` and a tight layout. Kith's caches of lines are emptied before each
 picture, except under "again". Times are CPU times. With a folder, the pictures are saved there.
 """
 

@@ -11,11 +11,10 @@ from functools import lru_cache
 from matplotlib.ft2font import LoadFlags
 from PIL import Image
 
+from charts import glyphs
 from charts.fonts import drawable, font_for
-from charts.theme import Style
+from charts.theme import CONDENSED, Style
 
-_CONDENSED = 0.9  # DejaVu Sans is wide; its own condensed cut, which matplotlib lacks, has this proportion
-_BASELINE = 1.02  # below the top of a line, in font sizes
 _LEFT_TO_RIGHT = "\u200e"
 
 
@@ -44,17 +43,21 @@ def block_height(block: Block) -> int:
 @lru_cache(maxsize=1024)
 def line(text: str, style: Style) -> Line:
     """Kith's own words, or text that `drawable` has passed."""
+    return Line(text, style, (glyphs.mask_of if glyphs.SIMPLE.fullmatch(text) else _shaped)(text, style))
+
+
+def _shaped(text: str, style: Style) -> Image.Image:
     font = font_for(text, style.bold)
     font.set_size(style.size, 72)
     # A sentence that opens with an Arabic or Hebrew name still reads from the left.
     mixed = not text.isascii() and any(unicodedata.bidirectional(each) == "L" for each in text)
     font.set_text(_LEFT_TO_RIGHT * mixed + text, flags=LoadFlags.NO_HINTING)
     font.draw_glyphs_to_bitmap()
-    glyphs = Image.fromarray(font.get_image())
+    ink = Image.fromarray(font.get_image())
     ascent = (font.get_width_height()[1] - font.get_descent()) // 64
-    top = ascent - round(style.size * _BASELINE) + 1
-    mask = glyphs.crop((0, top, glyphs.width, top + style.leading))
-    return Line(text, style, mask.resize((round(mask.width * _CONDENSED), mask.height)))
+    top = ascent - style.baseline + 1
+    mask = ink.crop((0, top, ink.width, top + style.leading))
+    return mask.resize((round(mask.width * CONDENSED), mask.height))
 
 
 @lru_cache(maxsize=512)
@@ -102,4 +105,4 @@ def _advance(character: str, style: Style) -> float:
     font = font_for(character, style.bold)
     font.set_size(style.size, 72)
     font.set_text(character, flags=LoadFlags.NO_HINTING)
-    return font.get_width_height()[0] / 64 * _CONDENSED
+    return font.get_width_height()[0] / 64 * CONDENSED

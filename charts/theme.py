@@ -40,6 +40,9 @@ YOURS, THEIRS = ITEMS[0], _hex("b8456b")
 RISE, FALL, NEW = ITEMS[0], _hex("b8480a"), ITEMS[4]
 
 
+CONDENSED = 0.9  # DejaVu Sans is wide; its own condensed cut, which matplotlib lacks, has this proportion
+
+
 class Style(NamedTuple):
     size: int
     bold: bool = False
@@ -48,6 +51,11 @@ class Style(NamedTuple):
     def leading(self) -> int:
         """The height of a line."""
         return round(self.size * 1.32)
+
+    @property
+    def baseline(self) -> int:
+        """How far it lies below the top of a line."""
+        return round(self.size * 1.02)
 
 
 TITLE = Style(32, bold=True)
