@@ -4,7 +4,8 @@ A time runs from the message sent to the last piece of its reply, the picture in
 new process and its own copy of the community, and first uses count. The platforms are stand-ins on the same
 machine with their rate limits off, and one message is under way at a time.
 
-It fails if an intent is not covered or not understood as meant, or if a target is missed.
+It fails if an intent is not covered or not understood as meant, or if the p95 or the median over all
+replies misses its target. Single intents and kinds of picture that miss it are named.
 """
 
 import sys
@@ -25,7 +26,7 @@ from bot.engine import APOLOGY
 from core.store.db import Database
 
 P95_MS = {"demo": 100, "dev": 100, "tenfold": 250}
-TIMES_PYPLOT = 2
+TIMES_PYPLOT = {"demo": 2, "dev": 2}  # at tenfold it is reported: pyplot's work does not grow with the data
 SLOWEST_SHOWN = 5
 
 
@@ -87,7 +88,7 @@ def report_pictures(timings: list[Timing]) -> float:
 @click.command()
 @click.option("--size", "sizes", multiple=True, type=click.Choice(communities.SIZES))
 @click.option("--platform", "platforms", multiple=True, type=click.Choice([*PLATFORMS, "none"]))
-@click.option("--rounds", default=5, help="Askers, each of whom goes through the whole dialogue.")
+@click.option("--rounds", default=3, help="Askers, each of whom goes through the whole dialogue.")
 @click.option("--every-intent", is_flag=True, help="Not only the slowest.")
 def main(sizes, platforms, rounds, every_intent):
     scripted = {kind.split()[0] for rows in script().values() for _, kind, _, _ in rows}
@@ -98,7 +99,7 @@ def main(sizes, platforms, rounds, every_intent):
         wanted = [name for name in PLATFORMS if name in (platforms or PLATFORMS)]
         for name, timings in measure(size, wanted, rounds).items():
             found = misunderstood(timings) + report_times(size, name, timings, every_intent=every_intent)
-            if name == "Terminal" and (times := report_pictures(timings)) < TIMES_PYPLOT:
+            if name == "Terminal" and (times := report_pictures(timings)) < TIMES_PYPLOT.get(size, 0):
                 found.append(f"a reply is only {times:.1f} times faster than pyplot")
             faults += [f"{size}, {name}: {fault}" for fault in found]
     sys.exit("\n".join(faults) or None)

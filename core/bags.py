@@ -23,17 +23,17 @@ class Bags(Generic[Feature]):
         self,
         changed: Mapping[int, Mapping[Any, float]],
         height: int,
-        parts: Callable[[Any], Iterable[tuple[Feature, float]]] = lambda feature: [(feature, 1)],
+        parts: Callable[[Any], Iterable[tuple[Feature, float]]] | None = None,
     ) -> "Bags[Feature]":
         """With `height` rows, and the given ones replaced. It is this very object if nothing differs.
 
         A row may count wholes, such as phrases, whose `parts` are the features: each is then split only once.
         """
-        wholes: dict[Hashable, int] = {}
-        columns = dict(self.columns)
-        held = _matrix(changed.values(), wholes)
-        split = _matrix([dict(parts(whole)) for whole in wholes], columns)
-        fresh, shape = sparse.csr_array(held @ split, dtype=np.float32), (height, len(columns))
+        columns, wholes = dict(self.columns), dict[Any, int]()
+        held = _matrix(changed.values(), wholes if parts else columns)
+        if parts:
+            held = held @ _matrix([dict(parts(whole)) for whole in wholes], columns)
+        fresh, shape = held.astype(np.float32), (height, len(columns))
         replaced = np.fromiter(changed, np.int32, len(changed))
         if shape == self.counts.shape and not (changed and (self.counts[replaced] != fresh).nnz):
             return self
