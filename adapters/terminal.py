@@ -110,7 +110,7 @@ class Terminal:
         except OSError as error:
             words = tuple(part for part in reply.parts if isinstance(part, Text | Card))
             problem = note(f"I could not save the attachment in {self._folder}: {error.strerror}.")
-            reply, paths = replace(reply, parts=(*words, problem)), ()
+            reply, paths = extended(replace(reply, parts=words), problem), ()
         return Exchange(reply, paths, 1000 * (perf_counter() - started))
 
     def _body(self, line: str) -> Said | Pressed | Uploaded:
