@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.commands import About, Command, Link, Rate, slots
+from bot.commands import About, Change, Command, Link, Meet, Rate, Weigh, WhatIf, Why, slots
 from bot.language.classifier import scores
 from bot.language.clauses import core
 from bot.language.courtesy import with_courtesy
@@ -96,3 +96,5 @@ def warm_up() -> None:
     parse(text)
     for label in scores(phrase := read(text)):
         command_for(label, phrase)
+    for previous in (Meet(), Weigh((Change("social", "up"),)), Why(), WhatIf()):
+        parse("weight social higher", previous)
