@@ -100,10 +100,12 @@ class Onet:
 
     def readings(self, title: str) -> list[Match]:
         """The matches that are good enough to draw conclusions from: "teacher" has several."""
+        return [match for match in self.rivals(title) if match.score >= FAIR_MATCH]
+
+    def rivals(self, title: str) -> list[Match]:
+        """The best match and those nearly as good, however faint they all are."""
         matches = [match for match in self.matches(title, 5) if self.titles.shares_word(title, match.place)]
-        return [
-            match for match in matches if match.score >= max(FAIR_MATCH, RIVAL_READING * matches[0].score)
-        ]
+        return [match for match in matches if match.score >= RIVAL_READING * matches[0].score]
 
     def technology(self, skill: str) -> tuple[list[int], list[int]] | None:
         """The occupations that use it, and those in which it is in demand."""

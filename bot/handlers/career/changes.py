@@ -154,8 +154,7 @@ def _continued(lead: str, words: str) -> str:
 def _ranks(turn: Turn, prospects: Prospects, view: View) -> Ranks:
     if view in KINDS:
         return _TargetRanks(prospects.ranking(KINDS[view]))
-    order = [suggestion.subject for suggestion in lists.ranked(turn, prospects, view, DEPTH)]
-    return {subject: rank for rank, subject in enumerate(order, 1)}
+    return {subject: rank for rank, subject in enumerate(lists.nearest(turn, prospects, DEPTH), 1)}
 
 
 def _risen(subjects: Sequence[Subject], before: Ranks, after: Ranks) -> list[Subject]:

@@ -56,11 +56,17 @@ def more(turn: Turn) -> Reply:
 def ranked(turn: Turn, prospects: Prospects, view: View, count: int) -> list[Suggestion]:
     if view in KINDS:
         return list(prospects.suggestions(KINDS[view], count))
+    return [
+        replace(prospects.resemblance(subject), name=names.name_of(turn, subject) or "")
+        for subject in nearest(turn, prospects, count)
+    ]
 
+
+def nearest(turn: Turn, prospects: Prospects, count: int) -> list[Subject]:
     def attends(subject: Subject) -> bool:
         return subject.kind == "contact" or bool((person := turn.person(subject.key)) and person.attending)
 
-    return [replace(s, name=names.name_of(turn, s.subject) or "") for s in prospects.similar(count, attends)]
+    return prospects.nearest(count, attends)
 
 
 def cards(

@@ -81,7 +81,11 @@ def fit(onet: Onet, items: Items) -> Fit:
     meanings = list(filter(None, readings.values()))
     worked = max((onet.occupations[found[0].place].zone for found in meanings), default=0)
     # A data analyst is nearest to a data scientist, but is not one yet.
-    held = frozenset(found[0].place for found in meanings if len(found) == 1 or found[0].score >= SURE_MATCH)
+    held = frozenset(
+        found[0].place
+        for key, found in readings.items()
+        if found and (found[0].score >= SURE_MATCH or len(_rivals(onet, titles[key])) == 1)
+    )
     studied = max((degree_zone(item.label) for item in items if item.kind is Kind.DEGREE), default=0)
     if not studied and "role:student" in titles:
         studied = DEGREE_ZONES["bachelor"]  # the work that will be open to them
@@ -135,6 +139,7 @@ def _software_titles() -> dict[str, str]:
 
 
 _readings = lru_cache(maxsize=1024)(Onet.readings)
+_rivals = lru_cache(maxsize=1024)(Onet.rivals)
 
 
 @lru_cache(maxsize=2)

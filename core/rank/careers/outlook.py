@@ -133,19 +133,20 @@ class Prospects:
         self._rankings: dict[Kind, Ranking] = {}
         self._routes: dict[Panel, Routes] = {}
 
-    def similar(self, count: int, listable: Callable[[Subject], bool] = bool) -> list[Suggestion]:
-        """The most similar people and contacts. Their names are the caller's to fill in."""
-        found: list[Suggestion] = []
+    def nearest(self, count: int, listable: Callable[[Subject], bool]) -> list[Subject]:
+        """The most similar people and contacts."""
+        found: list[tuple[Subject, float]] = []
         for panel, likeness in self.likeness.items():
-            keys = panel.network.keys
-            nearest = (Subject(panel.members, int(keys[row])) for row in _best_first(keys, likeness.people))
-            wanted = (
-                subject for subject in nearest if subject not in self.query.dismissed and listable(subject)
+            keys, alike = panel.network.keys, likeness.people
+            everyone = (
+                (Subject(panel.members, int(keys[row])), alike[row]) for row in _best_first(keys, alike)
             )
-            found += map(self.resemblance, islice(wanted, count))
-        return sorted(found, key=lambda suggestion: -np.float32(suggestion.score))[:count]
+            wanted = (each for each in everyone if each[0] not in self.query.dismissed and listable(each[0]))
+            found += islice(wanted, count)
+        return [subject for subject, _ in sorted(found, key=lambda each: -np.float32(each[1]))[:count]]
 
     def resemblance(self, subject: Subject) -> Suggestion:
+        """Its name is the caller's to fill in."""
         for panel, likeness in self.likeness.items():
             if panel.members == subject.kind and (row := panel.network.rows.get(subject.key)) is not None:
                 return Suggestion(subject, "", self.labelled(likeness.by_item(np.array([row]))))

@@ -96,4 +96,6 @@ class Routes:
         start = np.zeros(len(self._places.sizes))
         for row, at in self._starts.items():
             start[at] += self._items[row].pull
-        return self._places.among_their_people(self._places.walk(start))
+        near = self._places.among_their_people(self._places.walk(start))
+        # Where each person has one employer the walk never leaves the asker's own, and so says nothing.
+        return np.where(start[self._places.companies] > 0, 0, near)

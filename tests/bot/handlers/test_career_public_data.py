@@ -6,6 +6,7 @@ from tests.support.kith import Kith
 
 FIRST_LISTS = {
     "I'm a data analyst": {"Data Scientists", "Business Intelligence Analysts"},
+    "I work as a Data Analyst (Contractor)": {"Data Scientists"},
     "I'm a nurse": {"Critical Care Nurses", "Nurse Practitioners"},
     "I'm a teacher": {"Middle School Teachers", "Secondary School Teachers"},
     "I'm an electrician": {"Lighting Technicians"},

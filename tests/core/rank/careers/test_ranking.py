@@ -206,6 +206,12 @@ def test_a_company_gains_if_careers_lead_there_by_way_of_other_places(school, ne
     assert [[item.label for item in items] for items in starts] == [[school], []]
 
 
+def test_a_walk_that_cannot_leave_the_askers_employer_does_not_count_against_large_companies():
+    crowd = people(*["skill:C, company:Acme"] * 9, "skill:C, company:Bolt", "skill:Law, company:Mine")
+    employed, free = (scores(crowd, p, kind="companies") for p in ("skill:C, company:Mine", "skill:C"))
+    assert employed["Bolt"] < free["Bolt"] * 1.3
+
+
 def test_those_who_studied_at_a_place_speak_for_it_as_an_employer():
     staff = ["company:Elm, skill:C", "company:Oak, skill:C", "skill:Law"]
     for school in ("Elm", "Oak"):
