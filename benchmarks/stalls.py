@@ -1,7 +1,7 @@
 """How long other users wait for a reply while something heavy happens in a running bot.
 
-Six attendees of conference/dev chat with the engine, in a process set up as `kith serve` sets up its own. Each
-case lasts until the bot has its new index. The times leave out drawing and sending, which no case affects.
+Six attendees of conference/dev chat with the engine, in a process set up as `kith serve` sets up its own.
+Each case lasts until the bot has its new index. The times leave out drawing and sending.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from time import perf_counter, sleep
 
 from adapters.terminal import Terminal
 from benchmarks.files import archive_of, sheet_of
-from benchmarks.support import DATA, KITH, deployment, percentile, timed
+from benchmarks.support import DATA, KITH, deployment, needs, percentile, timed
 from bot.engine import APOLOGY, Engine
 from bot.messages import Identity, Incoming, Said, Text, Uploaded
 from config.settings import Settings
@@ -96,12 +96,8 @@ def cases(
     moved = folder / "moved.csv"
     moved.write_text(sheets[30_000].read_text().replace(",Lab ", ",Institute "))
     own = folder / "own.bib"
-    own.write_text(
-        "".join(
-            f"@article{{k{n}, title={{Parsing, part {n}}}, author={{{prolific[1]['name']} and Co Author{n}}}}}\n"
-            for n in range(200)
-        )
-    )
+    entry = "@article{k%d, title={Parsing, part %d}, author={%s and Co Author}}\n"
+    own.write_text("".join(entry % (n, n, prolific[1]["name"]) for n in range(200)))
     archive = archive_of(5_000, folder)
 
     def chat(sender: Identity, *steps: tuple[str | Path, str]) -> Callable[[], object]:
@@ -150,6 +146,7 @@ def main() -> None:
     parser.add_argument("--postgres", action="store_true", help="use a throwaway PostgreSQL")
     parser.add_argument("only", nargs="*", help="run only the cases whose names hold one of these words")
     options = parser.parse_args()
+    needs(DEV, DATA / "career/onet")
     with ExitStack() as stack:
         env, folder = stack.enter_context(deployment()), Path(stack.enter_context(TemporaryDirectory()))
         if options.postgres:
