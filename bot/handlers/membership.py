@@ -59,13 +59,13 @@ def _claimed(turn: Turn, command: Identify) -> Person:
 
 
 def organizers(turn: Turn) -> list[int]:
-    named = turn.services.settings.organizers
-    keys = {
-        m.account for m in members.of_community(turn.store, turn.here.key) if m.organizer and not m.banned
-    }
-    for account in accounts.in_community(turn.store, turn.here.key) if named else ():
-        if account.label in named:
-            keys.add(account.key)
+    keys = {member.account for member in members.organizers(turn.store, turn.here.key)}
+    for label in turn.services.settings.organizers:
+        for account in accounts.labelled(turn.store, label):
+            if any(
+                member.community == turn.here.key for member in members.of_account(turn.store, account.key)
+            ):
+                keys.add(account.key)
     return sorted(keys)
 
 

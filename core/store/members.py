@@ -29,6 +29,10 @@ def of_community(store: Transaction, community: int) -> list[Member]:
     return _members(store, community=community)
 
 
+def organizers(store: Transaction, community: int) -> list[Member]:
+    return _members(store, community=community, organizer=True, banned=False)
+
+
 def join(store: Transaction, account: int, community: int) -> Member:
     """The account's membership, made if it has none."""
     if found := _members(store, account=account, community=community):
