@@ -15,5 +15,6 @@ for reply in replies:
     for path in reply["images"]:
         with Image.open(path, formats=["PNG"]) as picture:
             assert min(picture.size) >= 300, f"{path} is only {picture.size}"
-            assert len(set(picture.convert("L").tobytes())) > 50, f"{path} is blank"
+            shades = sorted(count for count, _ in picture.convert("L").getcolors())
+            assert len(shades) >= 8 and shades[-1] < 0.98 * sum(shades), f"{path} is blank"
 print(f"{len(replies)} lists, each with its picture")
