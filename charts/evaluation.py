@@ -37,7 +37,7 @@ def plots(table: Table) -> dict[str, Chart]:
             f"{name}-diversity": _measures(
                 f"The least common {name} come from “{rarest}”",
                 rows,
-                {"hit@10": "Found in the top ten", "popularity": "Popularity of the top 20"},
+                {"hit@10": "Found in the top ten", "popularity": "Popularity (top 20)"},
             ),
         }
     return {}
@@ -50,7 +50,7 @@ def _values(row: Row, columns: Sequence[str]) -> tuple[float, ...]:
 def _against(rows: Sequence[Row], column: str, rivals: Sequence[str], what: str, verb: str = "finds") -> str:
     values = {row["model"]: _values(row, [column])[0] for row in rows}
     best = max(rivals, key=values.__getitem__)
-    rival = "the paper" if best == "paper" else f"the paper's best, {best},"
+    rival = "the paper" if best == "paper" else best
     return f"The default {verb} {values['default']:.0%} {what}, and {rival} {values[best]:.0%}"
 
 

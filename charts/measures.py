@@ -13,7 +13,7 @@ def draw(canvas: Canvas, chart: Measures) -> None:
     width = (theme.SPAN - _NAMES) / len(chart.headings)
     lefts = [theme.LEFT + _NAMES + width * column for column in range(len(chart.headings))]
     for left, heading in zip(lefts, chart.headings, strict=True):
-        canvas.write(fit(heading, theme.SMALL, width - 14, 2), left, canvas.y + 30, theme.MUTED)
+        canvas.write(fit(heading, theme.SMALL, width - 30, 2), left, canvas.y + 30, theme.MUTED)
     canvas.y += 66
     highest = [max(column) or 1 for column in zip(*(values for _, values in chart.rows), strict=True)]
     room = width - line("100.0%", theme.SMALL_STRONG).width - 14

@@ -1,6 +1,7 @@
 """`kith evaluate`."""
 
 import csv
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -96,6 +97,8 @@ def evaluate(
     files: list[Path] = []
     left_out: dict[str, str] = {}
     for name in dict.fromkeys(what or implied[0] + implied[1] or EVALUATIONS):
+        if sys.stderr.isatty():
+            click.secho(f"Evaluating {name}...", dim=True, err=True)
         try:
             tables = _run(name, database, index, plan)
         except TooLittleData as reason:
