@@ -5,7 +5,10 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from core.onet.reference import Onet
+from core.query import Query
+from core.rank.careers import recommend
 from core.rank.careers.sources import Contacts, Sources
+from core.records import Entity, Kind
 from core.store import contacts, onet
 from core.store.db import Transaction
 
@@ -44,6 +47,13 @@ class CareerSources:
                 if len(self._contacts) > KEPT_ACCOUNTS:
                     self._contacts.popitem(last=False)
         return Sources(community, kept[1], reference)
+
+    def warm_up(self, store: Transaction) -> None:
+        """Load O*NET, and build its lookup tables by asking one question of it."""
+        sources = self.of(store, None, None, 0)
+        if sources.onet:
+            sources.onet.inferred_skills("software enginer")  # the slip builds the spelling list
+            recommend(sources, Query(profile=(Entity(Kind.ROLE, "software engineer"),)), "roles")
 
     def forget(self, account: int) -> None:
         """After a deletion, or a turn that was rolled back: its revision number will be used again."""
