@@ -1,6 +1,6 @@
 """Mixed traffic against a real `kith serve` for 20 minutes, watching what it holds. Linux only.
 
-Every quarter of the run has an import and a broadcast, and the first quarter is the warm-up. The database
+Every quarter of the run has a rush, an import and a broadcast. The first is the warm-up. The database
 starts with rows old enough to be pruned, and some that are just too young. It ends with an error if memory,
 threads or open files keep rising, if the wrong rows remain, or if the log has an error.
 """
@@ -41,6 +41,8 @@ from tests.standins.telegram import Telegram
 
 ONET = DATA / "career" / "onet"
 SAMPLE_EVERY = 5  # seconds
+CROWD = 30
+WARM_UP_HASTE = 3  # times the rate, so that bounded caches and pools are full when judging begins
 FLAT = {"megabytes": 0.5, "threads": 0.2, "files": 0.2}  # the steepest slopes, a minute
 WATCHED = ("accounts", "events", "actions", "letters", "introductions", "people")
 OLD, YOUNG = 600, 40  # seeded rows of each kind: more than one batch, and a few that must stay
@@ -106,23 +108,31 @@ def organize(organizer, traffic, folder, variables):
     read_until(organizer, "has gone out:", 600, since=seen)
 
 
-def soak(minutes, rate, traffic, measure, chore):
+def timetable(minutes, rate):
+    """The second at which each event is sent. Every quarter opens with a crowd that writes at once."""
+    quarter = minutes * 60 / 4
+    for number in range(4):
+        yield from [number * quarter] * CROWD
+        events = round(quarter * rate * (1 if number else WARM_UP_HASTE))
+        yield from (quarter * (number + each / events) for each in range(events))
+
+
+def soak(moments, traffic, measure, chore):
     steps, samples, chores, started = traffic.steps(), [], [], time.monotonic()
     with ThreadPoolExecutor(1) as pool:
-        for number in range(round(minutes * 60 * rate)):
-            time.sleep(max(0, started + number / rate - time.monotonic()))
+        for moment in moments:
+            time.sleep(max(0, started + moment - time.monotonic()))
             next(steps)
-            minute = (time.monotonic() - started) / 60
-            if minute * 60 >= len(samples) * SAMPLE_EVERY:
-                samples.append(latest := measure(minute))
+            if (seconds := time.monotonic() - started) >= len(samples) * SAMPLE_EVERY:
+                samples.append(latest := measure(seconds / 60))
                 if len(samples) % (60 // SAMPLE_EVERY) == 1:
                     rows = ", ".join(f"{name} {size:,}" for name, size in latest.rows.items())
                     print("{:2.0f} min: {:.1f} MB, {} threads, {} files;".format(*latest), rows, flush=True)
-            if len(chores) < 4 and number >= (len(chores) + 0.05) * minutes * 60 * rate / 4:
+            if moment >= (len(chores) + 0.05) * moments[-1] / 4:
                 chores.append(pool.submit(chore))
-    for done in chores:
-        done.result()
-    return samples
+    return samples, [
+        f"an import or a broadcast failed: {error!r}" for done in chores if (error := done.exception())
+    ]
 
 
 def judge(samples, kept, log, sent):
@@ -173,18 +183,17 @@ def main(minutes, rate, http):
             process = stack.enter_context(kith_process(variables, "serve", log=file))
             eventually(lambda: slack.is_listening() and telegram.is_listening(), 180)
         print(f"{len(users)} attendees, {'with' if ONET.is_dir() else 'no'} O*NET, {rate:g} events a second")
-        samples = soak(
-            minutes,
-            rate,
+        samples, faults = soak(
+            moments := list(timetable(minutes, rate)),
             traffic,
             measure=lambda minute: sample(process.pid, database, minute),
             chore=lambda: organize(organizer, traffic, folder, variables),
         )
         time.sleep(2)  # for the last updates to be fetched
         process.send_signal(signal.SIGTERM)
-        faults = ["it did not stop cleanly"] * bool(process.wait(40))
+        faults += ["it did not stop cleanly"] * bool(process.wait(40))
         with database.read() as store:
-            faults += judge(samples, seeded_rows(store), log.read_text(), round(minutes * 60 * rate))
+            faults += judge(samples, seeded_rows(store), log.read_text(), len(moments))
         pictures = sum(len(user.pictures()) for user in traffic.everyone)
         print(f"{len(traffic.everyone) - len(users)} newcomers, {pictures:,} pictures")
         if faults := faults + slack.breaches + telegram.breaches:
