@@ -189,6 +189,16 @@ def test_health_follows_the_database_with_one_probe_at_a_time(kith, slack, parro
     eventually(lambda: proxy.health() == (200, "ok") and really in answers)
 
 
+def test_health_follows_an_outage_of_postgresql(on_postgres, slack, parrot, serve):
+    proxy = serve.http(parrot, slack)
+    on_postgres.stop()
+    try:
+        assert proxy.health() == (503, "database")
+    finally:
+        on_postgres.start()
+    eventually(lambda: proxy.health() == (200, "ok"))
+
+
 def test_health_notices_a_dead_courier(slack, parrot, serve, monkeypatch):
     async def give_up(_):
         pass
