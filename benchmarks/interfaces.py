@@ -4,12 +4,12 @@ import gc
 import re
 import sys
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from queue import SimpleQueue
+from random import Random
 from subprocess import PIPE
 from threading import Thread
 
@@ -28,7 +28,7 @@ from tests.standins.slack import Slack
 from tests.standins.telegram import Telegram
 
 PATIENCE = 180  # seconds
-PYPLOT_EVERY = 3  # of the pictures of one kind
+COMPARED = 1 / 3  # the share of pictures that pyplot draws too, besides the first of each kind
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def in_terminal(folder: Path, steps: list[Step]) -> list[Timing]:
     from benchmarks.pictures import pyplot_ms
 
     gc.freeze()
-    timings, drawn = [], Counter[type]()
+    timings, kinds, chance = [], set(), Random(0)
     for step in steps:
         terminal, (word, _, rest) = terminals[step.speaker], step.line.partition(" ")
         if word == "/await":
@@ -68,8 +68,8 @@ def in_terminal(folder: Path, steps: list[Step]) -> list[Timing]:
             line = f"/upload {folder / rest}"
         exchange = terminal.send(line)
         charts = tuple(part.chart for part in exchange.reply.parts if isinstance(part, Picture))
-        drawn.update(map(type, charts))
-        compared = len(charts) == 1 and drawn[type(charts[0])] % PYPLOT_EVERY == 1
+        compared = charts and (chance.random() < COMPARED or type(charts[0]) not in kinds)
+        kinds.update(map(type, charts[:1]))
         record = exchange.as_record()
         baseline = pyplot_ms(charts[0]) if compared else None
         timings.append(Timing(step, record["intent"], record["text"], exchange.ms, charts, baseline))

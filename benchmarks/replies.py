@@ -73,12 +73,12 @@ def report_times(size: str, name: str, timings: list[Timing], *, every_intent: b
 
 def report_pictures(timings: list[Timing]) -> float:
     """How many times faster the median reply with a picture is than pyplot's median picture."""
-    compared = [each for each in timings if each.pyplot_ms]
+    compared = [each for each in timings if each.charts]
     by_kind = defaultdict(list)
     for each in compared:
         by_kind[type(each.charts[0]).__name__].append(each)
     for kind, some in [*sorted(by_kind.items()), ("Every picture", compared)]:
-        ours, theirs = median(each.ms for each in some), median(each.pyplot_ms for each in some)
+        ours, theirs = median(each.ms for each in some), median(filter(None, (e.pyplot_ms for e in some)))
         print(
             f"  {kind} ({len(some)}): whole reply {ours:.0f} ms, pyplot {theirs:.0f} ms, {theirs / ours:.1f}x"
         )
