@@ -75,10 +75,11 @@ def decide(turn: Turn, command: Decide) -> Reply:
             return say("That claim is no longer waiting here.")
     else:
         waiting = members.open_claims(turn.store, turn.here.key)
+        wanted = set(name_words(command.target or ""))
         fitting = [
             claim
             for claim in waiting
-            if _fits(turn, command.target or "", accounts.get(turn.store, claim.account), claim.person)
+            if _fits(turn, wanted, accounts.get(turn.store, claim.account), claim.person)
         ]
         if len(fitting) != 1:
             return claims(turn, fitting or waiting)
@@ -92,13 +93,13 @@ def decide(turn: Turn, command: Decide) -> Reply:
     return say(f"{'Approved' if command.intent == 'approve' else 'Rejected'}: {words}")
 
 
-def _fits(turn: Turn, typed: str, account: Account | None, person_key: int | None) -> bool:
+def _fits(turn: Turn, wanted: set[str], account: Account | None, person_key: int | None) -> bool:
     person = turn.person(person_key) if person_key else None
     names = [account.name, account.handle, account.address.user] if account else []
-    wanted = set(name_words(typed))
-    return bool(wanted) and any(
-        wanted <= set(name_words(name)) for name in [*names, person.name if person else ""]
-    )
+    names.append(person.name if person else "")
+    if not wanted or not wanted.issubset(name_words(" ".join(names))):  # rules nearly everyone out at once
+        return False
+    return any(wanted.issubset(name_words(name)) for name in names)
 
 
 def ban(turn: Turn, command: Ban) -> Reply:
@@ -111,7 +112,8 @@ def ban(turn: Turn, command: Ban) -> Reply:
     if command.key is not None:
         fitting = [member for member in pool if member.account == command.key]
     else:
-        fitting = [m for m in pool if _fits(turn, command.target or "", every.get(m.account), m.person)]
+        wanted = set(name_words(command.target or ""))
+        fitting = [m for m in pool if _fits(turn, wanted, every.get(m.account), m.person)]
     found = [account for member in fitting if (account := every.get(member.account))]
     verb = "Unban" if command.remove else "Ban"
     if not found:
