@@ -84,6 +84,8 @@ class Terminal:
     def warm_up(self) -> None:
         parse.warm_up()
         render.warm_up()
+        with self._engine.services.database.read() as store:
+            self._engine.services.career_sources.warm_up(store)
         self._engine.services.catalog.index(self._community).warm_up()
 
     def send(self, line: str) -> Exchange:

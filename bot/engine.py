@@ -193,6 +193,7 @@ class Engine:
         parse.warm_up()
         moment("tomorrow", self._clock(), "UTC")
         with self._database.read() as store:
+            self.services.career_sources.warm_up(store)
             keys = [community.key for community in communities.every(store)]
         for key in keys:
             self.services.catalog.index(key).warm_up()
