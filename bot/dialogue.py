@@ -26,8 +26,7 @@ _ASIDES = frozenset({"none", "thanks", "greet", "help", "more", "yes", "no", "li
 def respond(turn: Turn, request: Request) -> Reply:
     standing = turn.recent.question
     turn.said, turn.recent = request.said, replace(turn.recent, question=None)
-    if standing:
-        turn.save()  # or a handler that reads the dialogue from the store would find it still open
+    turn.save()  # stats and an export read this account from the store, and must find it as it is now
     try:
         with turn.attempt():
             reply = _or_question(lambda: dispatch.finished(turn, _outcome(turn, request, standing)))

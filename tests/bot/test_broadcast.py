@@ -2,11 +2,13 @@
 
 from collections import Counter
 from datetime import timedelta
+from time import sleep
 
 import pytest
 
 from bot.broadcast import audience, rounds
 from bot.times import moment
+from core.catalog import Catalog
 from core.store import broadcasts, outbox
 from core.store.outbox import Route, State
 from tests.support.fair import IDS, MENTORS, NAMES, Fair, pairs
@@ -240,7 +242,8 @@ def test_someone_erased_while_the_plan_is_computed_is_not_stored(fair, monkeypat
 
 def test_a_plan_just_after_an_import_has_the_newcomers(fair, kith, tmp_path, monkeypatch):
     monkeypatch.setattr("core.store.people.LARGE", 0)
-    monkeypatch.setattr("core.catalog.Catalog._rebuild", lambda *_: None)  # it is still under way
+    rebuild = Catalog._rebuild
+    monkeypatch.setattr(Catalog, "_rebuild", lambda *given: (sleep(0.5), rebuild(*given)))  # still under way
     (tmp_path / "more.csv").write_text("id,name\nzoe,Zoe Lind\n")
     kith.run("import", tmp_path / "more.csv")
     fair.preview()
