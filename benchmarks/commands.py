@@ -11,6 +11,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import closing
+from resource import RUSAGE_SELF, getrusage
 from statistics import median
 from subprocess import PIPE, Popen
 from time import perf_counter
@@ -152,7 +153,11 @@ def growth(runs: dict[str, dict[str, Run]]) -> list[str]:
 
 
 def cell(run: Run | None) -> str:
-    return f"{run.seconds:.2f} s" + f", {run.megabytes:,.0f} MB" * bool(run.megabytes) if run else "--slow"
+    """A child's peak memory starts from this process's, so a smaller one cannot be told."""
+    if run is None:
+        return "--slow"
+    known = run.megabytes > getrusage(RUSAGE_SELF).ru_maxrss / 1024
+    return f"{run.seconds:.2f} s" + f", {run.megabytes:,.0f} MB" * known
 
 
 @click.command()

@@ -76,9 +76,9 @@ class Cast:
         self._random.shuffle(self._unused)
         self._topics = list(topics()) if self.community.series else RESEARCH.split(", ")
 
-    def steps(self, rounds: int) -> Iterator[Step]:
+    def steps(self, rounds: int, *, once: bool = True) -> Iterator[Step]:
         sections, organizer = script(), Speaker("Olga Organizer", organizer=True)
-        for number, section in enumerate(["every round"] * rounds + ["once"]):
+        for number, section in enumerate(["every round"] * rounds + ["once"] * once):
             asker, friend, claimed, invited, twin = (self._unused.pop() for _ in range(5))
             with self._database.write() as store:
                 code = members.invite(store, self.community.key, [invited.key])[invited.key]

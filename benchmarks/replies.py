@@ -30,10 +30,10 @@ TIMES_PYPLOT = {"demo": 2, "dev": 2}  # at tenfold it is reported: pyplot's work
 SLOWEST_SHOWN = 5
 
 
-def measure(size: str, platforms: list[str], rounds: int) -> dict[str, list[Timing]]:
+def measure(size: str, platforms: list[str], rounds: int, *, once: bool) -> dict[str, list[Timing]]:
     def prepared(env: dict[str, str]) -> list[Step]:
         with closing(Database(env["KITH_DATABASE_URL"])) as database:
-            return list(Cast(database).steps(rounds))
+            return list(Cast(database).steps(rounds, once=once))
 
     with communities.copy_of(size) as original:
         steps = prepared(original)
@@ -90,14 +90,17 @@ def report_pictures(timings: list[Timing]) -> float:
 @click.option("--platform", "platforms", multiple=True, type=click.Choice([*PLATFORMS, "none"]))
 @click.option("--rounds", default=3, help="Askers, each of whom goes through the whole dialogue.")
 @click.option("--every-intent", is_flag=True, help="Not only the slowest.")
-def main(sizes, platforms, rounds, every_intent):
+@click.option("--slow", is_flag=True, help="Broadcast, import, merge and erase at tenfold too.")
+def main(sizes, platforms, rounds, every_intent, slow):
     scripted = {kind.split()[0] for rows in script().values() for _, kind, _, _ in rows}
     if uncovered := sorted({*COMMAND_TYPES, "upload"} - scripted):
         sys.exit(f"data/dialogue.txt has no line for: {', '.join(uncovered)}")
     faults = []
     for size in sizes or communities.available():
         wanted = [name for name in PLATFORMS if name in (platforms or PLATFORMS)]
-        for name, timings in measure(size, wanted, rounds).items():
+        if not (once := slow or size != "tenfold"):
+            print("At tenfold, broadcasts, imports, merges and erasures are timed only with --slow.")
+        for name, timings in measure(size, wanted, rounds, once=once).items():
             found = misunderstood(timings) + report_times(size, name, timings, every_intent=every_intent)
             if name == "Terminal" and (times := report_pictures(timings)) < TIMES_PYPLOT.get(size, 0):
                 found.append(f"a reply is only {times:.1f} times faster than pyplot")
