@@ -9,7 +9,6 @@ from time import perf_counter, time
 from typing import Any
 
 from bot.engine import Engine, apology_for
-from bot.language import parse
 from bot.messages import (
     Button,
     Card,
@@ -78,15 +77,13 @@ class Terminal:
             self.identity, community.key, None if isinstance(who, str) else who.key, organizer=organizer
         )
         for path in self._folder.glob("*"):
-            if path.stat().st_mtime < time() - FILES_KEPT_SECONDS:
-                path.unlink(missing_ok=True)
+            with suppress(FileNotFoundError):  # another chat is clearing the folder too
+                if path.stat().st_mtime < time() - FILES_KEPT_SECONDS:
+                    path.unlink()
 
     def warm_up(self) -> None:
-        parse.warm_up()
+        self._engine.warm_up_for([self._community])
         render.warm_up()
-        with self._engine.services.database.read() as store:
-            self._engine.services.career_sources.warm_up(store)
-        self._engine.services.catalog.index(self._community).warm_up()
 
     def send(self, line: str) -> Exchange:
         """One line: words, `/press LABEL` or `/upload PATH`. Letters that are due come with the reply."""

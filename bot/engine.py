@@ -189,12 +189,17 @@ class Engine:
                 accounts.change(store, found[0].key, typed=dump(Conversation(), recent).typed)
 
     def warm_up(self) -> None:
-        """Load what the first messages would otherwise wait for."""
-        parse.warm_up()
+        """Load all that a server's first messages would otherwise wait for."""
         moment("tomorrow", self._clock(), "UTC")
         with self._database.read() as store:
-            self.services.career_sources.warm_up(store)
             keys = [community.key for community in communities.every(store)]
+        self.warm_up_for(keys)
+
+    def warm_up_for(self, keys: Sequence[int]) -> None:
+        """For a chat in these communities. It leaves out the date parser, which few chats need."""
+        parse.warm_up()
+        with self._database.read() as store:
+            self.services.career_sources.warm_up(store)
         for key in keys:
             self.services.catalog.index(key).warm_up()
 
