@@ -49,6 +49,9 @@ def write_what_the_docs_name(folder):
     sheet = PEOPLE + "bo-lind,Bo Lind,KTH,,,,\nb-lind.1,B. Lind,Spotify,,,,\n"
     (folder / "attendees.csv").write_text(sheet)
     (folder / "papers.bib").write_text(BIBLIOGRAPHY)
+    (folder / "future.csv").write_text("a,b\nada,noor\n")
+    (folder / "excluded.csv").write_text("a,b\nada,sam\n")
+    (folder / "hidden.csv").write_text("person,kind,value\nada,role,Product Manager\n")
     book = Workbook()
     for row in csv.reader(io.StringIO(sheet)):
         book.active.append(row)
