@@ -109,6 +109,7 @@ class Engine:
             return None
         if _concerns_others(request.command) or _concerns_others(request.then):
             one_at_a_time(store, SHARED)  # before the account's lock, which its holder may need
+        accounts.lock_persons(store, sender.address)
         turn = Turn.begin(self.services, store, now, admission.admit(store, sender).key)
         assert turn is not None  # the account is locked
         if request.received and not errands.done:

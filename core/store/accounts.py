@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import BigInteger, bindparam, cast, delete, func, insert, select, update
 
 from core.records import Account, Address
 from core.store.db import Transaction
@@ -24,9 +24,17 @@ class State(NamedTuple):
 
 # Statements that every turn runs are built once: building one costs more than running it.
 _BY_KEY = select(accounts).where(accounts.c.key == bindparam("key"))
-_BY_ADDRESS = select(accounts).where(*(accounts.c[field] == bindparam(field) for field in Address._fields))
+_AT_ADDRESS = [accounts.c[field] == bindparam(field) for field in Address._fields]
+_BY_ADDRESS = select(accounts).where(*_AT_ADDRESS)
 # FOR NO KEY UPDATE, so that others can still post the account a letter.
 _LOCKING = {query: query.with_for_update(key_share=True) for query in (_BY_KEY, _BY_ADDRESS)}
+# Not the person's row, which an import takes after its community's. Named locks are positive.
+_LOCK_PERSONS = (
+    select(func.pg_advisory_xact_lock(-cast(members.c.person, BigInteger)))
+    .select_from(members.join(accounts))
+    .where(*_AT_ADDRESS, members.c.person.is_not(None))
+    .order_by(members.c.person)
+)
 _CHANGE = update(accounts).where(accounts.c.key == bindparam("which"))
 _BLOCKED = select(blocks.c.person).where(blocks.c.account.in_(bindparam("accounts", expanding=True)))
 _BLOCKS = (
@@ -49,6 +57,12 @@ def find(store: Transaction, where: Address | int, *, lock: bool = False) -> tup
     )
     row = store.execute(_LOCKING[query] if lock else query, values).mappings().first()
     return (_account(row), State(row["conversation"], row["typed"])) if row else None
+
+
+def lock_persons(store: Transaction, address: Address) -> None:
+    """Keep out the turns of the same person's other accounts. Call it before locking the account."""
+    if store.dialect.name == "postgresql":
+        store.execute(_LOCK_PERSONS, address._asdict())
 
 
 def get(store: Transaction, key: int) -> Account | None:

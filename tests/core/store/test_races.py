@@ -153,3 +153,16 @@ def test_a_turn_that_ends_in_a_deadlock_is_played_again(on_postgres, meetup, mon
         assert "You are hidden" in turn.result().text
     assert len(plays) == 2
     assert "ada" not in meetup.user("tomas").say("who should I meet").ids
+
+
+def test_two_accounts_of_one_person_lose_none_of_each_others_changes(meetup, rivals):
+    first, second = (rival.on_slack(f"U{n}", "Ada", "ada@example.org") for n, rival in enumerate(rivals[:2]))
+    steps = {first.kith: (first, "yes"), second.kith: (second, "hide me")}
+    for topic in ("zeppelins", "bassoons", "origami", "glaciers", "falconry"):
+        second.say("show me")
+        first.say(f"I'm interested in {topic}", "put that on my card")
+        at_once(rivals[:2], lambda rival: steps[rival][0].say(steps[rival][1]))
+        with meetup.database.read() as store:
+            key = people.find(store, communities.choose(store, None), "ada").key
+            card, _, shown = people.own_card(store, key)
+        assert topic in repr(card).lower() and shown is False
