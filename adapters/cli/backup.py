@@ -50,6 +50,7 @@ def backup(file: Path, overwrite: bool, community: str | None, as_json: bool) ->
 @shared_options
 def restore(file: Path, replace: bool, moving: bool, community: str | None, as_json: bool) -> None:
     """Fill the database from a backup, made on SQLite or PostgreSQL. Stop Kith first."""
+    from bot.admission import unlink
     from core.catalog import Catalog
     from core.store import backups, communities, restoring
 
@@ -58,7 +59,9 @@ def restore(file: Path, replace: bool, moving: bool, community: str | None, as_j
     database = open_database(settings)
     with database.read() as store:
         replaced = communities.every(store)
-    restored = restoring.restore(database, file, manifest, datetime.now(UTC), replace=replace, moving=moving)
+    restored = restoring.restore(
+        database, file, manifest, datetime.now(UTC), unlink, replace=replace, moving=moving
+    )
     for each in replaced:
         Catalog(database, settings.cache_folder).forget(each)
     if as_json:
@@ -84,7 +87,7 @@ def _consequences(restored: "Restored", moving: bool) -> Iterator[str]:
     if restored.wishes_known:
         yield (
             f"Carried over {counted(restored.erased_again, 'erasure')} made since, "
-            "and every hide, block, mute, ban and refusal."
+            "and every hide, block, mute, ban, unlink and refusal."
         )
     elif not moving:
         yield (

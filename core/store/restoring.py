@@ -17,7 +17,7 @@ from core.store.tables import community as tables
 from core.store.tables.accounts import accounts
 from core.store.tables.broadcasts import broadcasts
 from core.store.tables.outbox import letters
-from core.store.wishes import Wishes
+from core.store.wishes import Unlink, Wishes
 
 # Buttons in users' chats hold keys that were given out after the backup, so every counter leaps past those.
 LEAP = 1_000_000
@@ -33,7 +33,14 @@ class Restored:
 
 
 def restore(
-    database: Database, path: Path, manifest: Manifest, now: datetime, *, replace: bool, moving: bool
+    database: Database,
+    path: Path,
+    manifest: Manifest,
+    now: datetime,
+    unlink: Unlink,
+    *,
+    replace: bool,
+    moving: bool,
 ) -> Restored:
     """All or nothing. `moving` is the host's word that Kith has not run since the backup."""
     try:
@@ -49,7 +56,7 @@ def restore(
                 if last:
                     database.backend.set_last_key(store, table, last)
             _outdate_caches(store)
-            known, erased = wishes.cover(store), wishes.honour(store)
+            known, erased = wishes.cover(store), wishes.honour(store, unlink)
             for community in communities.every(store):
                 detail = f"of {manifest.taken_at:%Y-%m-%d %H:%M} UTC"
                 audit.record(store, community.key, now, None, "restored a backup", detail=detail)

@@ -1,14 +1,15 @@
 """What people have asked Kith not to do. A restore carries it over from the data that it replaces."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Table, delete, or_, select, update
+from sqlalchemy import ColumnElement, Table, delete, select, update
 
-from core.records import SELF_MADE, Community
+from core.records import SELF_MADE, Community, Member
 from core.store import communities as community_store
 from core.store import erasures as erasure_store
+from core.store import members as member_store
 from core.store import people as people_store
 from core.store import privacy
 from core.store.db import Transaction
@@ -19,6 +20,7 @@ from core.store.tables.introductions import introductions
 
 Row = dict[str, Any]
 Shared = Mapping[Table, set[int]]
+Unlink = Callable[[Transaction, Member], object]
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Wishes:
     hidden: Sequence[int]
     removed: Sequence[int]
     muted: Sequence[Row]
-    barred: Sequence[Row]
+    memberships: Sequence[Member]
 
     @classmethod
     def read(cls, store: Transaction) -> "Wishes":
@@ -42,7 +44,7 @@ class Wishes:
             hidden=store.scalars(select(people.c.key).where(people.c.shown.is_(False))).all(),
             removed=store.scalars(select(people.c.key).where(people.c.id.is_(None))).all(),
             muted=rows(accounts, accounts.c.muted_until.is_not(None)),
-            barred=rows(members, or_(members.c.hidden, members.c.banned)),
+            memberships=[Member(**row) for row in rows(members)],
         )
 
     def cover(self, store: Transaction) -> bool:
@@ -52,7 +54,7 @@ class Wishes:
             return stored[communities] <= self.identities[communities]
         return not stored[accounts].isdisjoint(self.identities[accounts])
 
-    def honour(self, store: Transaction) -> int:
+    def honour(self, store: Transaction, unlink: Unlink) -> int:
         """Gives how many people and accounts were erased again."""
         shared = {
             table: {key for key, _ in found & self.identities[table]}
@@ -64,6 +66,8 @@ class Wishes:
         for table, rows in self.copied.items():
             _copy(store, table, rows, shared)
         self._withhold(store, shared)
+        for member in self._cut_links(store, shared):  # first, or an erasure would follow a link that is gone
+            unlink(store, member)
 
         erased = sum(_erase_people(store, community, digests) for community, digests in known.items())
         erased += _erase_accounts(store)
@@ -80,10 +84,27 @@ class Wishes:
                 store.execute(
                     update(accounts).filter_by(key=row["key"]).values(muted_until=row["muted_until"])
                 )
-        for row in self.barred:
-            if row["account"] in shared[accounts] and row["community"] in shared[communities]:
-                member = update(members).filter_by(account=row["account"], community=row["community"])
-                store.execute(member.values({flag: True for flag in ("hidden", "banned") if row[flag]}))
+        for restored, later in self._members_of_both(store, shared):
+            if barred := {flag: True for flag in ("hidden", "banned") if getattr(later, flag)}:
+                member_store.change(store, restored, **barred)
+
+    def _cut_links(self, store: Transaction, shared: Shared) -> Iterator[Member]:
+        """Unlinked since, or linked to someone else. A merge moves a link too, but removes its person."""
+        removed = set(self.removed)
+        for restored, later in self._members_of_both(store, shared):
+            moved = later.person is not None and restored.person not in removed
+            if restored.person not in (None, later.person) and (later.unlinked or moved):
+                yield restored
+
+    def _members_of_both(self, store: Transaction, shared: Shared) -> list[tuple[Member, Member]]:
+        """Each membership as the backup has it, and as it was later."""
+        later = {(each.account, each.community): each for each in self.memberships}
+        return [
+            (member, later[member.account, community])
+            for community in shared[communities]
+            for member in member_store.of_community(store, community)
+            if member.account in shared[accounts] and (member.account, community) in later
+        ]
 
 
 def _identities(store: Transaction) -> dict[Table, set[tuple[int, str]]]:

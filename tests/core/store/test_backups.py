@@ -206,3 +206,16 @@ def test_what_waited_is_sent_only_on_the_hosts_word(kith, file, options, sent):
     said = restore(kith, file, "--replace", *options)
     assert len(fair.deliver()) == sent
     assert ("12 waiting messages and 1 unfinished broadcast" in said) == (not sent)
+
+
+@pytest.mark.parametrize("linked_anew", [False, True])
+def test_an_account_that_was_unlinked_since_the_backup_stays_so(meetup, file, linked_anew):
+    ada, impostor = ada_of(meetup), meetup.on_telegram(7, "Stranger")
+    ada.say("hello"), impostor.say(meetup.json("invite", "tomas")[0]["code"])
+    meetup.run("backup", file)
+    meetup.run("unlink", "telegram:7")
+    if linked_anew:
+        impostor.say(meetup.json("invite", "sam")[0]["code"])
+    restore(meetup, file, "--replace")
+    assert b"tomas@example.org" not in impostor.say("export my data").file
+    assert b"ada@example.org" in ada.say("export my data").file
