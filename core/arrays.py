@@ -10,6 +10,8 @@ Vector = NDArray[np.floating[Any]]
 Rows = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
+FEW_CELLS = 8_000  # below it, making a SciPy matrix of some rows costs more than adding them up
+
 
 def cells(matrix: sparse.csr_array, row: int) -> tuple[Rows, Vector]:
     """One row's columns and values; none for a row that was added after the matrix was built."""
@@ -19,16 +21,24 @@ def cells(matrix: sparse.csr_array, row: int) -> tuple[Rows, Vector]:
 
 def spread(matrix: sparse.csr_array, rows: Rows, weights: Vector) -> Vector:
     """The weighted sum of a few rows. It costs what those rows hold, not what the matrix does."""
+    if (matrix.indptr[rows + 1] - matrix.indptr[rows]).sum() < FEW_CELLS:
+        return np.bincount(*_gathered(matrix, rows, weights), minlength=matrix.shape[1]).astype(matrix.dtype)
     total: Vector = matrix[rows].T @ weights.astype(matrix.dtype)
     return total
 
 
 def summed(matrix: sparse.csr_array, rows: Rows, weights: Vector) -> tuple[Rows, Vector]:
     """As `spread`, for a very wide matrix: only the columns that those rows use, and their sums."""
+    used, values = _gathered(matrix, rows, weights)
+    columns, which = np.unique(used, return_inverse=True)
+    return columns, np.bincount(which, values).astype(matrix.dtype)
+
+
+def _gathered(matrix: sparse.csr_array, rows: Rows, weights: Vector) -> tuple[Rows, Vector]:
+    """The column and the weighted value of each cell in these rows."""
     starts, sizes = matrix.indptr[rows], matrix.indptr[rows + 1] - matrix.indptr[rows]
     places = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-    columns, which = np.unique(matrix.indices[places], return_inverse=True)
-    return columns, np.bincount(which, matrix.data[places] * np.repeat(weights, sizes)).astype(matrix.dtype)
+    return matrix.indices[places], matrix.data[places] * np.repeat(weights, sizes)
 
 
 def fitted(vector: NDArray[Any], size: int) -> NDArray[Any]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.commands import Meet, Plain, Talks, Why
-from bot.conversation import Own
 from bot.messages import Button, Card, Picture, Reply
 from bot.reasons import reason
 from bot.references import place_of
@@ -14,7 +13,7 @@ from bot.wording import clipped, counted, listed, move
 from charts.specs import Bar, StackedBars
 from core.query import SIGNALS, Filters, Signal, Subject, Suggestion
 from core.rank.people.evidence import Evidence
-from core.rank.people.ranking import VARIED_DEPTH, Ranking, best_connected, rank
+from core.rank.people.ranking import VARIED_DEPTH, Ranking, best_connected, rank, reranked
 
 MOVES_TRACKED = 30  # anyone from further down is marked "new"
 SWITCHES: Mapping[Signal, str] = {
@@ -24,13 +23,10 @@ SWITCHES: Mapping[Signal, str] = {
 }
 
 
-def ranking_for(turn: Turn, command: Meet, count: int, own: Own | None = None) -> Ranking:
-    filters = Filters(command.topic or "", command.affiliation or "", command.unknown)
-    query = turn.query(count, filters, own)
+def ranking_for(turn: Turn, command: Meet, count: int) -> Ranking:
+    query = turn.query(count, Filters(command.topic or "", command.affiliation or "", command.unknown))
     ranking = rank(turn.index, query)
-    if knows_nothing(ranking):
-        return best_connected(turn.index, query)
-    return ranking
+    return best_connected(turn.index, query) if knows_nothing(ranking) else ranking
 
 
 def current(turn: Turn) -> Meet:
@@ -52,7 +48,9 @@ def lacking(ranking: Ranking) -> list[Signal]:
 
 def knows_nothing(ranking: Ranking) -> bool:
     filters = ranking.asker.query.filters
-    return len(lacking(ranking)) == len(SIGNALS) and not (filters.topic or filters.affiliation)
+    if filters.topic or filters.affiliation or ranking.missing != SIGNALS:
+        return False
+    return len(lacking(ranking)) == len(SIGNALS)
 
 
 def first_page(turn: Turn, command: Meet, ranking: Ranking) -> Reply:
@@ -93,7 +91,7 @@ def refreshed(turn: Turn, lead: str) -> Reply:
     if not found:
         reply = _nobody(turn, command, ranking)
         return say(lead, *reply.parts, buttons=(undo, *reply.buttons))
-    earlier = ranking_for(turn, command, MOVES_TRACKED, turn.before)
+    earlier = reranked(ranking, turn.query(MOVES_TRACKED, ranking.asker.query.filters, turn.before))
     before = [] if knows_nothing(earlier) else [suggestion.subject for suggestion in earlier.suggestions]
     now = [suggestion.subject for suggestion in found]
     risen = sum(subject not in before[:place] for place, subject in enumerate(now, 1))

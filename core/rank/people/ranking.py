@@ -1,7 +1,7 @@
 """Fuses the signals by the asker's sliders, filters, and takes the best."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
@@ -86,12 +86,27 @@ def rank(index: Index, query: Query, model: Model = default.signals) -> Ranking:
     if topic:
         depth = scaled(np.sqrt(topic.people) * candidates)
         scores["academic"] = scaled(TOPIC_SHARE * depth + (1 - TOPIC_SHARE) * scores["academic"])
+    return _fused(asker, topic, scores, candidates, varied=model is default.signals)
 
+
+def reranked(ranking: Ranking, query: Query) -> Ranking:
+    """As `rank`. If the query differs only in how the signals are mixed, they are not worked out again."""
+    index, old, new = ranking.asker.index, ranking.asker.query, query.steering
+    mix = replace(old.steering, sliders=new.sliders, inverted=new.inverted, variety=new.variety)
+    if not ranking.signals or replace(old, steering=mix, count=query.count) != query:
+        return rank(index, query)
+    asker = Asker(index, query)
+    return _fused(asker, ranking.topic, ranking.signals, candidates_for(ranking.asker, ranking.topic))
+
+
+def _fused(
+    asker: Asker, topic: Topic | None, scores: Mapping[Signal, Vector], candidates: Mask, varied: bool = True
+) -> Ranking:
     shares, missing, parts = mixed(asker, scores, candidates, slice(None))
     total = sum(parts.values(), np.zeros(len(candidates), np.float32))
-    if topic or query.filters.affiliation:
+    if topic or asker.query.filters.affiliation:
         total[candidates & (total == 0)] = 1e-30  # passing the filter is reason enough to be listed
-    return Ranking(asker, topic, shares, missing, parts, total, scores, varied=model is default.signals)
+    return Ranking(asker, topic, shares, missing, parts, total, scores, varied)
 
 
 def mixed(
