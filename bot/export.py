@@ -22,7 +22,6 @@ def of_person(store: Transaction, community: Community, key: int) -> dict[str, A
     listing = people.listings(store, community, key=key)[key]
     if listing is None:
         return {}
-    programme = works.programme(store, community.key)
     papers, talks = works.keys_by(store, key)
     return {
         **asdict(listing.person),
@@ -34,8 +33,8 @@ def of_person(store: Transaction, community: Community, key: int) -> dict[str, A
             paper.title for paper in works.papers_by_key(store, people.disowned_by(store, key))
         ],
         "as_imported": [asdict(record) for record in people.imported_as(store, key) if record],
-        "talks": [programme[talk].title for talk in talks],
-        "bookmarks": [programme[talk].title for talk in sorted(listing.bookmarks)],
+        "talks": works.talk_titles(store, talks),
+        "bookmarks": works.talk_titles(store, listing.bookmarks),
         "connections": len(listing.connections),
     }
 
