@@ -19,7 +19,7 @@ from bot import actions
 from bot.commands import Decide
 from bot.engine import Engine
 from bot.messages import Button, Identity, Picture
-from charts.specs import Chart
+from charts.specs import Chart, StackedBars
 from core.store import communities, introductions, people
 from core.store.db import Database
 from tests.standins.hosting import environment, kith_process, settings_for
@@ -39,6 +39,7 @@ class Timing:
     ms: float
     charts: tuple[Chart, ...] = ()
     pyplot_ms: float | None = None  # for this reply's picture alone, drawn straight after it
+    usual_ms: float | None = None  # the same with `barh` and a legend, if the picture is a ranked list
 
 
 def in_terminal(folder: Path, steps: list[Step]) -> list[Timing]:
@@ -54,7 +55,7 @@ def in_terminal(folder: Path, steps: list[Step]) -> list[Timing]:
         }
     terminals = {s: Terminal(engine, place, who, organizer=s.organizer) for s, who in cast.items()}
     terminals[steps[0].speaker].warm_up()
-    from benchmarks.pictures import pyplot_ms
+    from benchmarks.pictures import pyplot_ms, usual_bars_ms
 
     gc.freeze()
     timings, kinds, chance = [], set(), Random(0)
@@ -72,7 +73,8 @@ def in_terminal(folder: Path, steps: list[Step]) -> list[Timing]:
         kinds.update(map(type, charts[:1]))
         record = exchange.as_record()
         baseline = pyplot_ms(charts[0]) if compared else None
-        timings.append(Timing(step, record["intent"], record["text"], exchange.ms, charts, baseline))
+        usual = usual_bars_ms(charts[0]) if compared and isinstance(charts[0], StackedBars) else None
+        timings.append(Timing(step, record["intent"], record["text"], exchange.ms, charts, baseline, usual))
     return timings
 
 

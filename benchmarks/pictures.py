@@ -105,6 +105,11 @@ def pyplot_ms(chart: specs.Chart) -> float:
     return 1000 * min(repeat(partial(pyplot_copy, canvas), number=1, repeat=2))
 
 
+def usual_bars_ms(chart: specs.StackedBars) -> float:
+    """As `pyplot_ms`, but pyplot lays the list out itself, as in any ordinary program."""
+    return 1000 * min(repeat(partial(pyplot_bars, chart, lay_out(chart).height), number=1, repeat=2))
+
+
 def pyplot_bars(chart: specs.StackedBars, height: int) -> bytes:
     figure, axes = plt.subplots(figsize=(theme.WIDTH / 100, height / 100), dpi=100)
     left = np.zeros(len(chart.bars))

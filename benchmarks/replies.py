@@ -82,6 +82,9 @@ def report_pictures(timings: list[Timing]) -> float:
         print(
             f"  {kind} ({len(some)}): whole reply {ours:.0f} ms, pyplot {theirs:.0f} ms, {theirs / ours:.1f}x"
         )
+    lists = by_kind["StackedBars"]
+    reply, usual = median(each.ms for each in lists), median(filter(None, (each.usual_ms for each in lists)))
+    print(f"  StackedBars, against barh with a legend: {reply:.0f} ms, {usual:.0f} ms, {usual / reply:.1f}x")
     return theirs / ours
 
 
