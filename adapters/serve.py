@@ -1,15 +1,13 @@
 """Runs every platform that has tokens, and the outbox, on one event loop."""
 
 import asyncio
-import ctypes
-import gc
 import logging
-import platform
 import signal
 import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from adapters import memory
 from adapters.courier import Courier
 from adapters.delivery import Background, wait_then_cancel
 from adapters.gateway import Gateway
@@ -28,7 +26,6 @@ from core.store.db import Database
 DRAIN_REPLIES = 15
 DRAIN_LETTER = 10
 DRAIN_PICTURES = 3
-M_ARENA_MAX = -8  # from glibc's malloc.h
 
 TOKENS = "SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or TELEGRAM_BOT_TOKEN"
 HTTP_SECRETS = "SLACK_BOT_TOKEN and SLACK_SIGNING_SECRET, or TELEGRAM_BOT_TOKEN and TELEGRAM_WEBHOOK_SECRET"
@@ -38,9 +35,7 @@ log = logging.getLogger(__name__)
 
 async def serve(settings: Settings, database: Database, endpoint: Endpoint | None = None) -> None:
     """Serve until SIGTERM or Ctrl-C, then answer what was already taken."""
-    if platform.libc_ver()[0] == "glibc":
-        # Each thread would get a heap of its own, which grows to the largest turn that it has ever played.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    memory.share_one_heap()
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
@@ -55,7 +50,7 @@ async def serve(settings: Settings, database: Database, endpoint: Endpoint | Non
         starting.result()
         # A turn gives up the interpreter at every query, and by default a busy thread then keeps it for 5 ms.
         sys.setswitchinterval(0.001)
-        gc.freeze()  # or each full collection walks the libraries and indexes, and stalls every reply
+        stack.callback(asyncio.create_task(memory.keep_releasing()).cancel)
         log.info("Kith is ready")
         await stopped
         log.info("stopping: finishing the replies under way")
