@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
 from core.errors import KithError
+from core.store.errors import Unavailable
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -32,7 +33,7 @@ def _answer() -> object:
     function, args, kwargs = pickle.load(sys.stdin.buffer)
     try:
         return function(*args, **kwargs)
-    except KithError as error:
+    except (KithError, Unavailable) as error:
         return error
     except Exception as error:  # without its message, which may quote what a user sent
         return RuntimeError(f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}")

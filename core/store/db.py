@@ -27,10 +27,7 @@ class Database:
     """Whatever goes wrong around a transaction leaves it as `Unavailable`, and the next one tries afresh."""
 
     def __init__(self, url: str) -> None:
-        self.backend = backend_for(url)
-        self.name, self.engine = self.backend.name, self.backend.engine
-        self._url = url
-        self._impatient_until = 0.0
+        self.__setstate__(url)
         try:
             self._upgrade()
         except Unavailable as error:
@@ -40,9 +37,15 @@ class Database:
             self.close()
             raise
 
-    def __reduce__(self) -> tuple[type["Database"], tuple[str]]:
-        """Another process opens it anew."""
-        return Database, (self._url,)
+    def __getstate__(self) -> str:
+        return self._url
+
+    def __setstate__(self, url: str) -> None:
+        """A child process connects at its first transaction, so that an outage is `Unavailable` there too."""
+        self.backend = backend_for(url)
+        self.name, self.engine = self.backend.name, self.backend.engine
+        self._url = url
+        self._impatient_until = 0.0
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
