@@ -16,12 +16,12 @@ from time import perf_counter, sleep
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, insert, select, true, update
-from sqlalchemy.exc import DBAPIError
 
 from core.records import Community
 from core.store import communities
 from core.store.changes import FIRST_NEW_KEY, Bulk, Changes, Row, Shape
 from core.store.db import Database, Transaction
+from core.store.errors import Unavailable
 from core.store.tables import community as tables
 from core.store.tables.accounts import accounts
 from core.store.tables.community import authorships, drafts, papers, people, talks
@@ -89,10 +89,8 @@ class Draft:
     def _beat(self, over: Event) -> None:
         alive = update(drafts).where(drafts.c.key == self.key, drafts.c.seen_at.is_not(None))
         while not over.wait(HEARTBEAT):
-            with (
-                suppress(DBAPIError),
-                self.database.write(PATIENCE) as store,
-            ):  # at worst the import starts again
+            # If too many beats are missed, the import starts again.
+            with suppress(Unavailable), self.database.write(PATIENCE) as store:
                 store.execute(alive.values(seen_at=datetime.now(UTC)))
 
 

@@ -6,10 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import select
 
 from core.readers.detect import read
 from core.store import communities, drafts, importing, people
+from core.store.tables import community as tables
+from tests.standins.server import eventually
 from tests.support.files import linkedin, papers
+from tests.support.outages import locked
 
 HERE = "id,name,affiliation\nada,Ada Quill,KTH\nbo,Bo Lind,KTH"
 MORE = "id,name,affiliation\nada,Ada Quill,MIT\nbo,Bo Lind,KTH\ncy,Cy Marr,UCL"
@@ -161,3 +165,18 @@ def test_shared_and_private_files_are_stored_together_or_not_at_all(desk):
     assert "Zed" not in desk.dump() and "Marr" not in desk.dump()
     desk.load(MORE, archive, options=["--for", "cy"])
     assert "Zed" in desk.kith.user("cy").say("who do I know at Stripe").text
+
+
+def test_an_import_still_shows_that_it_is_alive_after_an_outage(meetup, monkeypatch):
+    def seen_at():
+        with meetup.database.read() as store:
+            return store.scalar(select(tables.drafts.c.seen_at))
+
+    explain, refusals = meetup.database.backend.explain, []
+    monkeypatch.setattr(meetup.database.backend, "explain", lambda e: refusals.append(e) or explain(e))
+    with drafts.opened(meetup.database, lambda store: communities.choose(store, None)):
+        with monkeypatch.context() as hurried, locked(meetup):
+            hurried.setattr(drafts, "PATIENCE", 0.05)
+            eventually(lambda: refusals)
+        before = seen_at()
+        eventually(lambda: seen_at() > before)
