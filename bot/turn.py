@@ -61,12 +61,12 @@ class Services:
 
     def clear_traces(self, erased: Erased) -> None:
         """What an erasure leaves outside the tables."""
-        drafts.sweep(self.database)
         for community in erased.communities:
             self.catalog.forget(community)
         for account in erased.accounts:
             self.career_sources.forget(account)
         shutil.rmtree(self.settings.cache_folder / "terminal", ignore_errors=True)
+        drafts.sweep(self.database)  # after the files, which an outage must not leave behind
         self.database.scrub()
 
 

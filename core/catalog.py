@@ -32,7 +32,8 @@ class Catalog:
             with self._database.read() as store:
                 community, index = communities.get(store, key), self._indexes.get(key)
                 if community is None:
-                    self._indexes.pop(key, None)
+                    if purged := self._indexes.pop(key, None):  # perhaps from another machine
+                        self.forget(purged.community)
                     raise KithError(GONE)
                 if index and (self._editions[key] == community.edition or self._rebuilds(store, key)):
                     return self._patched(store, index, community)
@@ -44,7 +45,9 @@ class Catalog:
         """As `index`, but it waits for the new corpus."""
         for _ in range(2):  # a rebuild under way may be of an earlier edition
             self.index(key)
-            if rebuilding := self._rebuilding.get(key):
+            with self._locks[key]:  # or it may not have been started yet
+                rebuilding = self._rebuilding.get(key)
+            if rebuilding:
                 rebuilding.join()
         return self.index(key)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -132,7 +132,7 @@ class Corpus:
     def joint_works(self, first: int, second: int) -> Rows:
         return np.intersect1d(cells(self.wrote, first)[0], cells(self.wrote, second)[0], assume_unique=True)
 
-    def save(self, path: Path) -> None:
+    def save(self, file: IO[bytes]) -> None:
         arrays: dict[str, Any] = {
             "spellings": np.frombuffer("\n".join(self.vocabulary.spellings).encode(), np.uint8),
             "phrases": self.vocabulary.phrases,
@@ -143,8 +143,7 @@ class Corpus:
                 arrays |= {f"{field.name}.{part}": getattr(value, part) for part in _SPARSE_PARTS}
             else:
                 arrays[field.name] = value
-        with path.open("wb") as file:
-            np.savez(file, **arrays)
+        np.savez(file, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Corpus":

@@ -2,10 +2,8 @@
 
 import hashlib
 import logging
-import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from tempfile import mkstemp
 from typing import NamedTuple
 from zipfile import BadZipFile
 
@@ -14,6 +12,7 @@ import numpy as np
 from core.apart import apart
 from core.corpus import BIO, Corpus, Work
 from core.errors import KithError
+from core.files import replacing
 from core.records import Community, Talk
 from core.store import communities, people, works
 from core.store.db import Database, Transaction
@@ -55,7 +54,7 @@ class Shelf:
 
     def clear(self, community: Community, keep: Path | None = None) -> None:
         """Delete a community's saved arrays: they hold the words of people who may since have been erased."""
-        for path in self._folder.glob(f"{_prefix(community)}-*.npz"):
+        for path in self._folder.glob(f"*{_prefix(community)}-*"):
             if path != keep:
                 path.unlink(missing_ok=True)
 
@@ -80,19 +79,15 @@ class Shelf:
             self._save(community, corpus)
         except OSError as error:
             log.warning("the index was not saved, so the next start will be slower: %s", error)
+            with suppress(OSError):
+                self.clear(community)
         return Edition(community.edition, corpus, talks)
 
     def _save(self, community: Community, corpus: Corpus) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        handle, name = mkstemp(prefix=f"{_prefix(community)}-", suffix=".npz", dir=self._folder)
-        os.close(handle)
-        draft, path = Path(name), self._path(community)
-        try:
-            corpus.save(draft)
-            with suppress(FileNotFoundError):  # cleared meanwhile
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        path = self._path(community)
+        with suppress(FileNotFoundError), replacing(path) as file:  # it may be cleared meanwhile
+            corpus.save(file)
         with self._database.read() as store:
             now = communities.get(store, community.key)
         if now and now.edition == community.edition:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from tempfile import mkstemp
 from typing import IO, Any, Literal
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
@@ -18,6 +17,7 @@ from sqlalchemy import MetaData, Table, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from core.errors import KithError
+from core.files import replacing
 from core.store import schema
 from core.store.db import Database, Transaction
 from core.store.tables import metadata
@@ -67,7 +67,7 @@ def last_keys(database: Database, store: Transaction) -> dict[str, int]:
 
 def save(database: Database, path: Path, now: datetime, *, overwrite: bool = False) -> Manifest:
     """One snapshot, which holds up no turn. The file appears whole or not at all."""
-    with _replacing(path, overwrite) as file, database.read() as store:
+    with _writing(path, overwrite) as file, database.read() as store:
         if not holds_data(store):  # a timer without the server's environment would back up nothing for years
             raise KithError(f"The database {database.name} is empty. Is KITH_DATABASE_URL the one in use?")
         with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive:
@@ -157,7 +157,7 @@ def _reading(path: Path) -> Iterator[ZipFile]:
 
 
 @contextmanager
-def _replacing(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
+def _writing(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
     def check() -> None:
         if path.exists() and not overwrite:
             raise KithError(f"{path} exists. Choose another name, or give --overwrite.")
@@ -166,15 +166,10 @@ def _replacing(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
 
     try:
         check()
-        handle, draft = mkstemp(".part", f".{path.name}.", path.parent)  # readable by its owner alone
-        try:
-            with os.fdopen(handle, "wb") as file:
-                yield file
-                file.flush()
-                os.fsync(handle)
+        with replacing(path) as file:
+            yield file
+            file.flush()
+            os.fsync(file)
             check()
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise KithError(f"Cannot write {path}: {error.strerror}.") from error

@@ -97,3 +97,30 @@ def test_a_large_community_is_served_without_a_usable_cache_folder(meetup, monke
     assert scores(Catalog(meetup.database, blocked).index(1)) == scores(
         meetup.engine.services.catalog.index(1)
     )
+
+
+@pytest.fixture
+def elsewhere(meetup, tmp_path):
+    """The catalog of a server on another machine, and the folder in which it has saved its arrays."""
+    catalog, folder = Catalog(meetup.database, tmp_path / "elsewhere"), tmp_path / "elsewhere" / "indexes"
+    catalog.index(1)
+    assert list(folder.iterdir())
+    return catalog, folder
+
+
+def test_a_purge_clears_the_cache_of_every_running_machine(meetup, elsewhere):
+    catalog, folder = elsewhere
+    meetup.run("purge", "--yes")
+    catalog.tidy()
+    assert list(folder.iterdir()) == []
+
+
+def test_an_erasure_clears_a_cache_that_has_no_room_for_the_new_arrays(meetup, elsewhere, monkeypatch):
+    def full(*_):
+        raise OSError("No space left on device")
+
+    catalog, folder = elsewhere
+    meetup.run("erase", "tomas", "--yes")
+    monkeypatch.setattr(shelf.Corpus, "save", full)
+    catalog.tidy()
+    assert list(folder.iterdir()) == []
