@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 from bot.messages import File, Picture, Reply
 from charts.render import render
+from core.logs import log_fault
 from core.records import Address
 from core.store.outbox import CHAT_GAP, Route
 
@@ -149,8 +150,8 @@ class Background:
         try:
             async with asyncio.timeout(PICTURE_PATIENCE):
                 return await asyncio.wrap_future(self._easel.submit(render, picture.chart))
-        except Exception:
-            log.exception("%s was not drawn", type(picture.chart).__name__)
+        except Exception as error:
+            log_fault(log, f"{type(picture.chart).__name__} was not drawn", error)
             return None
 
 
@@ -170,5 +171,5 @@ async def _logged(what: str, work: Awaitable[object]) -> None:
         await work
     except Fault as fault:
         log.warning("%s failed: %r", what, fault)
-    except Exception:
-        log.exception("%s failed", what)
+    except Exception as error:
+        log_fault(log, f"{what} failed", error)

@@ -21,6 +21,7 @@ from bot.engine import Engine
 from bot.messages import Identity, Incoming, Reply, Text
 from config.settings import Settings
 from core.errors import KithError
+from core.logs import log_fault
 from core.records import Address
 from core.store.outbox import Route
 
@@ -195,8 +196,8 @@ class Gateway:
                 started = self._clock()
                 try:
                     await self.say(sender, address, await _trouble_with(event_id, work))
-                except Exception:
-                    log.exception("event %s could not be answered", event_id)
+                except Exception as error:
+                    log_fault(log, f"event {event_id} could not be answered", error)
                 self._unanswered.pop(event_id).set_result(None)
                 log.info("event %s user %s %.0f ms", event_id, address.user, (self._clock() - started) * 1000)
         finally:
@@ -211,8 +212,8 @@ async def _trouble_with(event_id: str, work: Work) -> Reply | None:
         return Reply((Text(str(error)),))
     except Fault as fault:
         log.warning("event %s: %r", event_id, fault)
-    except Exception:
-        log.exception("event %s failed", event_id)
+    except Exception as error:
+        log_fault(log, f"event {event_id} failed", error)
     else:
         return None
     return Reply((Text(APOLOGY),))

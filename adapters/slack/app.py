@@ -24,6 +24,7 @@ from adapters.slack.sender import SlackSender
 from adapters.slack.webhook import SlackWebhook
 from bot.messages import Identity, Incoming, Pressed, Said, Text
 from core.errors import KithError
+from core.logs import log_fault
 
 Payload = dict[str, Any]
 Turn = Callable[[Identity, str], Awaitable[None]]  # given who sent the event, and its id
@@ -213,7 +214,7 @@ def _is_from_person(event: Payload) -> bool:
 async def _acknowledge_anyway(error: Exception) -> BoltResponse:
     """Slack would send an unacknowledged event three more times, and in the end stop sending any."""
     if not isinstance(error, BoltUnhandledRequestError):
-        log.error("a Slack event could not be read", exc_info=error)
+        log_fault(log, "a Slack event could not be read", error)
     return BoltResponse(status=200)
 
 

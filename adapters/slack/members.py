@@ -9,6 +9,7 @@ from typing import Any
 from adapters.delivery import CHAT_PATIENCE, Fault, patiently
 from adapters.slack.api import Workspace, faults
 from bot.messages import Identity
+from core.logs import log_fault
 from core.records import Address
 from core.store.errors import Unavailable
 
@@ -45,8 +46,8 @@ class Members:
                 log.warning("Slack's member list could not be read: %r", fault)
             except Unavailable as error:
                 log.warning("Slack's members could not be enrolled: %s", error)
-            except Exception:
-                log.exception("Slack's members could not be enrolled")
+            except Exception as error:
+                log_fault(log, "Slack's members could not be enrolled", error)
             await asyncio.sleep(REFRESH_SECONDS)
 
     async def _list(self) -> list[Identity]:
