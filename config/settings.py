@@ -26,7 +26,10 @@ class Settings(BaseSettings):
         hide_input_in_errors=True,
     )
 
-    database_url: str = Field(default_factory=lambda: f"sqlite:///{user_data_path('kith') / 'kith.db'}")
+    database_url: str = Field(
+        default_factory=lambda: f"sqlite:///{user_data_path('kith') / 'kith.db'}",
+        repr=False,  # it may hold a password
+    )
     cache_folder: Path = Field(default_factory=lambda: user_cache_path("kith"))
     organizers: tuple[str, ...] = ()  # "slack:U012ABC" or "telegram:12345", in every community they are in
 
