@@ -105,7 +105,8 @@ def _belief(scores: Vector, stars: Vector, distances: Vector) -> Vector:
 @cache
 def _mixes(size: int) -> Vector:
     steps = 100 // NOTCH
-    return np.array([mix for mix in product(range(steps + 1), repeat=size) if sum(mix) == steps]) / steps
+    notches = np.array([mix for mix in product(range(steps + 1), repeat=size) if sum(mix) == steps])
+    return np.asarray(notches / steps)
 
 
 def _distance(mixes: Vector, mix: Vector) -> Vector:

@@ -112,8 +112,9 @@ def _count_block(
     firsts = np.concatenate([np.flatnonzero(is_word), starts[kept]])
     columns = np.concatenate([words[is_word], (base + places[which[kept]]).astype(np.int32)])
     lasts = firsts + (columns >= base)
-    for tally, counted in zip(tallies, (slice(None), ~is_word[firsts - 1], ~is_word[lasts + 1]), strict=True):
-        tally += np.bincount(columns[counted], minlength=len(vocabulary))
+    opening, closing = columns[~is_word[firsts - 1]], columns[~is_word[lasts + 1]]
+    for tally, counted in zip(tallies, (columns, opening, closing), strict=True):
+        tally += np.bincount(counted, minlength=len(vocabulary))
     rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[firsts]
     ones = np.ones(len(columns), np.float32)
     return sparse.csr_array((ones, (rows, columns)), shape=(len(lengths), len(vocabulary)))
