@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from core.entities.profile import key_of, phrases
 from core.entities.resolve import has_legal_form, is_degree, is_job_title, known
@@ -48,6 +48,8 @@ class _Job:
     year: int | None = None
     company_first: bool = False
     titles: int = 0  # in a row of several
+    maybe_team: bool = False  # the company only follows the title's comma, as in "Analyst, Pricing"
+    located: bool = False  # the company's line also names a city or a legal form
 
     @property
     def whole(self) -> bool:
@@ -204,7 +206,13 @@ def _jobs(lines: Sequence[str]) -> Iterator[_Job]:
         if others and (not current.company or (role and not current.year)):
             current.company = next(filter(has_legal_form, others), others[0])
             current.company_first = not current.role
+            current.located = bool(_CITY.search(line)) or has_legal_form(current.company)
+            current.maybe_team = f"{role}, {current.company}" in line and bool(role) and len(others) == 1
         current.year = current.year or year
+    for entry, following in pairwise(found):
+        stray = following.located and not following.role and not following.year
+        if stray and entry.maybe_team and not entry.located and not known(Kind.COMPANY, entry.company):
+            entry.company = following.company
     return (each for each in found if each.role or (each.company and each.year))
 
 
@@ -244,11 +252,21 @@ def _unwrapped(lines: Sequence[str]) -> list[str]:
     return joined
 
 
+def _unbracketed(item: str) -> list[str]:
+    """ "Excel (VLOOKUP, pivot tables, VBA)" is too long for one skill, and holds two that are known."""
+    outside, bracket, inside = item.partition("(")
+    if not bracket or len(item.split()) <= 5:
+        return [item]
+    return [outside.strip(), *(each for each in values.items(inside.rstrip(")")) if known(Kind.SKILL, each))]
+
+
 def _listed(lines: Sequence[str]) -> Iterator[str]:
     for line in _unwrapped(lines):
         listed = re.sub(r"\t| {2,}", ",", _DATES.sub("", _BULLET.sub("", line).rpartition(":")[2]))
-        for item in values.items(listed):
+        for item in (each for whole in values.items(listed) for each in _unbracketed(whole)):
             item = re.sub(r"^and |\.$", "", item)
+            plain = re.sub(_LAYOUT["level"], "", item)
+            item = plain if known(Kind.SKILL, plain) and not known(Kind.SKILL, item) else item
             halves = re.split(r" ?/ ?| and | & ", item)
             several = not known(Kind.SKILL, item) and all(known(Kind.SKILL, half) for half in halves)
             yield from (

@@ -181,9 +181,22 @@ def test_a_docx_from_a_plain_generator_is_read():
         ("Designer\nSelf employed\n2019 - 2021", []),
         ("DRI, Team Lead, TLM\nSearch, Maps, Payments\n2012 - 2021", []),
         ("DRI, Team Lead, TLM\nGlobex\n2012 - 2021", ["Globex"]),
+        ("Senior Analyst, Pricing\t2021 - 2026\nGlobex Insurance, Columbus, OH", ["Globex Insurance"]),
+        ("Analyst, Risk\t2021 - 2026\nGlobex Ltd", ["Globex Ltd"]),
+        ("Analyst, Globex\t2021 - 2026\nColumbus, OH", ["Globex"]),
+        ("Analyst, Globex\t2021 - 2026\nPayments Team", ["Globex"]),
+        ("Analyst, Globex\t2021 - 2026\nInitech Ltd\nClerk\t2019", ["Globex", "Initech Ltd"]),
         ("Team Lead\nGlobex, Search, Leeds\n2012 - 2021", ["Globex"]),
     ],
 )
 def test_terms_of_work_and_rows_of_teams_are_no_employers(lines, employers):
     (person,) = read(f"Ada Quill\nExperience\n{lines}\nSkills\nSQL".encode()).people
     assert [entity.text for entity in person.entities if entity.kind == "company"] == employers
+
+
+def test_a_skill_is_read_without_its_level_and_despite_a_long_bracket():
+    skills = "Advanced Excel (VLOOKUP, pivot tables, VBA), some Python, Visual Basic, Basic Life Support"
+    (person,) = read(f"Ada Quill\nEducation\nB.S.B.A., Finance\nSkills\n{skills}".encode()).people
+    texts = {entity.text for entity in person.entities if not entity.inferred}
+    assert {"VBA", "Python", "Visual Basic", "Basic Life Support", "B.S.B.A.", "Finance"} <= texts
+    assert any("Excel" in text for text in texts)
