@@ -6,10 +6,11 @@ from functools import partial
 from typing import TypeVar
 
 from bot import actions, dispatch, references, stamps
-from bot.commands import Ban, Command, Decide, Introduce, Mark, Plain, Pointing, ProfileEdit
+from bot.commands import Ban, Command, Decide, Identify, Introduce, Mark, Plain, Pointing, ProfileEdit
 from bot.conversation import Question
-from bot.handlers import basics, newcomer, privacy, uploads
+from bot.handlers import basics, career, newcomer, privacy, ratings, remarks, uploads
 from bot.handlers.introductions import answering, sides
+from bot.language.parse import holds_a_third_request
 from bot.messages import Reply, Text
 from bot.replies import Changed, Unclear, extended, note, prefaced, say
 from bot.requests import Request
@@ -66,10 +67,16 @@ def _outcome(turn: Turn, request: Request, question: Question | None) -> Reply |
                 return newcomer.answer(turn, question.kind, answers)
         elif question.kind == "career" and (answers := newcomer.answers_in("new_role", heard, request.said)):
             command = ProfileEdit(add=answers)
+    if command == Plain("none") or isinstance(command, Identify):
+        command = career.correction(turn) or command
     if command == Plain("undo"):
         command = _opposite(turn) or command
+    if question and question.kind == ratings.TUNING and request.said:
+        command = ratings.while_tuning(turn, command)
+    if question and question.kind == "introduction" and request.said:
+        command = answering.about_the_asker(turn, command, question.about)
     if command == Plain("none"):
-        return basics.not_understood(turn, request.readings)
+        return remarks.answer(turn) or basics.not_understood(turn, request.readings)
 
     for each in (command, request.then):
         if each and each.intent not in _ASIDES:
@@ -92,7 +99,12 @@ def _outcome(turn: Turn, request: Request, question: Question | None) -> Reply |
             second = _or_question(partial(dispatch.run, turn, request.then))
     except KithError as error:
         return extended(dispatch.finished(turn, first), note(f"I left out the second request. {error}"))
-    return _joined(turn, first, second)
+    both = _joined(turn, first, second)
+    if holds_a_third_request(turn.said):
+        return extended(
+            dispatch.finished(turn, both), note("I take two requests at a time: say the rest again.")
+        )
+    return both
 
 
 def _opposite(turn: Turn) -> Command | None:

@@ -62,7 +62,7 @@ ORGANIZERS_ONLY = frozenset(
 )
 _ASK_AGAIN = {
     "choice": "Give me its number.",
-    ratings.TUNING: "Give me 1 to 5 stars.",
+    ratings.TUNING: 'Give me 1 to 5 stars, 3 if you cannot tell, or say "done".',
     "delete": 'To erase everything, say "yes".',
 }
 _NODS = frozenset({"ok", "okay", "k", "fine", "right", "alright", "👍"})  # may mean only "I have read that"
@@ -72,8 +72,6 @@ def run(turn: Turn, command: Command, question: Question | None = None) -> Reply
     """`question` is what Kith asked last, if it still stands."""
     if command.intent in ORGANIZERS_ONLY and not turn.is_organizer:
         raise KithError("Only an organizer can do that.")
-    if question and question.kind == ratings.TUNING:
-        command = ratings.stars_typed(turn, command if isinstance(command, Rate) else None) or command
     match command:
         case Meet():
             return _meet(turn, command)
@@ -94,7 +92,7 @@ def run(turn: Turn, command: Command, question: Question | None = None) -> Reply
         case Introduce():
             return asking.introduce(turn, command)
         case Mark():
-            return marks.mark(turn, command)
+            return _mark(turn, command)
         case Rate():
             return ratings.rate(turn, command)
         case Talks():
@@ -162,6 +160,17 @@ def _profile_edit(turn: Turn, command: ProfileEdit) -> Reply | Changed:
     return career.profile_edit(turn, command)
 
 
+def _mark(turn: Turn, command: Mark) -> Reply | Changed:
+    """To block is to be rid of whoever is asking, before it is to look for a namesake."""
+    if (
+        command.intent == "block"
+        and not command.remove
+        and (asker := answering.asker_named(turn, command.target))
+    ):
+        return run(turn, answering.blocking(asker))
+    return marks.mark(turn, command)
+
+
 def _explain(turn: Turn, command: Why | About) -> Reply:
     subject = references.find(turn, command, references.pointed(command))
     shown = turn.conversation.shown
@@ -207,9 +216,9 @@ def _answer(turn: Turn, command: Answer, question: Question | None) -> Reply | C
     if command.question is not None and (question is None or question.token != command.question):
         return say("That question has expired, so I changed nothing. Ask again if you still want it.")
     if question is None:
-        if notice := answering.sole_request(turn):
+        if notice := answering.put_again(turn):
             return notice
-        return say("I have no question open, so I changed nothing.", buttons=basics.starters(turn))
+        return basics.nothing_asked(turn, agreed=agreed)
     if question.kind.startswith("import"):
         return uploads.answer(turn, question, agreed)
     if question.kind in newcomer.QUESTIONS and not agreed:

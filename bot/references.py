@@ -144,7 +144,7 @@ def _choice(
 
 def _nobody(turn: Turn, text: str) -> Subject:
     advice = "Check the spelling, or give the full name." if turn.community else NO_COMMUNITY
-    buttons = [turn.button("Who should I meet?", Meet())] if turn.community else []
+    buttons = [turn.button("Who should I meet?", Meet())] if career.has_others(turn) else []
     raise Unclear(say(f"I can't find {quoted(text)} here. {advice}", buttons=buttons))
 
 

@@ -80,7 +80,11 @@ def _score(turn: Turn, person: Person) -> Reply:
     if meet.knows_nothing(ranking) or not order:
         return say(lead, buttons=next_steps(turn, person), items=[item(suggestion, person.id)])
     lines = [
-        Card(f"{signal.title()} {parts[signal]:.2f}", detail=reasons.because(turn, ranking, evidence, signal))
+        Card(
+            f"{signal.title()} {parts[signal]:.2f}",
+            detail=reasons.because(turn, ranking, evidence, signal)
+            + (_likeness(evidence) if signal == "social" else ""),
+        )
         for signal in order
     ]
     return say(
@@ -154,6 +158,15 @@ def _path(turn: Turn, evidence: Evidence) -> Parts:
     return [picture.alt + ".", *_opener(turn, evidence), picture]
 
 
+def _likeness(evidence: Evidence) -> str:
+    """The half of Social that no path shows."""
+    corpus, mine = evidence.index.corpus, evidence.asker.circle_topics
+    theirs = corpus.circle_rows[evidence.row] if evidence.row < len(corpus.circle_rows) else 0
+    if not theirs or not mine.any():
+        return ""
+    return f"; your circles' topics are {max(float(corpus.circles[theirs] @ mine), 0):.0%} alike"
+
+
 def _opener(turn: Turn, evidence: Evidence) -> Parts:
     return [
         _introducer(evidence),
@@ -164,13 +177,15 @@ def _opener(turn: Turn, evidence: Evidence) -> Parts:
 
 def _introducer(evidence: Evidence) -> str:
     found, name = evidence.routes(1), evidence.person.name
+    if not found and not evidence.index.works_of(evidence.person.key, PAPER):
+        return f'Say hello yourself, or say "introduce me" and I will ask {name} first.'
     if not found:
         advice = (
             ""
             if evidence.asker.circle.any()
             else ' Tell me whom you know ("I know Jane Doe") and I may find one.'
         )
-        return f"I see no chain of co-authors from you to {name}, so say hello yourself.{advice}"
+        return f"I see no chain of co-authors to {name}, so say hello, or let me introduce you.{advice}"
     route = found[0]
     if len(route) == 1:
         return f"You need no introduction to {name}."

@@ -45,8 +45,8 @@ _NUMBERS = re.compile(r"(?:#?[0-9]{1,3}\b[, ]*(?:and )?)+")
 
 
 def mark(turn: Turn, command: Mark) -> Reply | Changed:
-    if command.intent == "bookmark":
-        return _bookmark(turn, command)
+    if command.intent == "bookmark" or (command.intent == "follow" and _points_at_a_talk(turn, command)):
+        return _bookmark(turn, replace(command, intent="bookmark"))
     if command.intent == "know" and command.target and not command.remove:
         _offer_as_skill(turn, command.target)
     people = dict([_blocked_person(turn, command) or _person(turn, command)])
@@ -71,6 +71,16 @@ def mark(turn: Turn, command: Mark) -> Reply | Changed:
         None if command.intent == "block" else "people",
         tuple(unsure),
     )
+
+
+def _points_at_a_talk(turn: Turn, command: Mark) -> bool:
+    """ "Save the first one" is said of people and of talks alike."""
+    shown, focus = turn.conversation.shown, turn.conversation.focus
+    if command.target or command.subject:
+        return False
+    if command.rank is None and focus:
+        return focus.kind == "talk"
+    return shown is not None and shown.view == "talks"
 
 
 def _person(turn: Turn, command: Mark) -> tuple[int, str]:

@@ -6,6 +6,8 @@ from functools import partial
 from bot import export
 from bot.admission import is_muted
 from bot.commands import Mute, Plain
+from bot.handlers.career import has_others
+from bot.handlers.standing import is_listed, standing
 from bot.messages import Button, File, Reply
 from bot.replies import note, say
 from bot.times import moment, spoken
@@ -16,15 +18,36 @@ from core.records import Edits
 from core.store import members, privacy
 
 FOR_EVER = datetime(9000, 1, 1, tzinfo=UTC)
+AFTER_ERASURE = (
+    "If you erase your data, co-authors keep joint papers, without your name. Only one-way hashes remain, "
+    "so that no import brings you back, and any ban or declined introduction still holds."
+)
 
 
 def first_contact(turn: Turn) -> str:
     holds = "your card, your chat name" if turn.mine else "your chat name"
     unlisted = turn.community is not None and turn.community.opt_in and not turn.own.shown
     listing = '"show me" to join the lists' if unlisted else '"hide me" to leave the lists'
+    leaving = (
+        f'{listing}, "export my data" for a copy,' if has_others(turn) else '"export my data" for a copy,'
+    )
     return (
         f"I keep {holds} and what you tell me; what you type stays private.\n"
-        f'Say {listing}, "export my data" for a copy, or "delete my data" to erase it all.'
+        f'Say {leaving} or "delete my data" to erase it all.'
+    )
+
+
+def who_sees_what(turn: Turn) -> Reply:
+    return say(
+        standing(turn),
+        "No other user sees your CV, email, ratings or weights, or what you tell me about yourself "
+        "unless you put it on your card. Your chat handle goes only to the other side of an accepted "
+        "introduction, and to organizers who settle a claim or a ban. Whoever hosts this Kith holds its "
+        "database.",
+        buttons=[
+            turn.button("My profile", Plain("profile_show")),
+            turn.button("Export my data", Plain("export_me")),
+        ],
     )
 
 
@@ -123,6 +146,7 @@ def mute(turn: Turn, command: Mute) -> Reply:
     length = f"until {spoken(until, timezone)}" if command.until else 'until you say "unmute"'
     return say(
         f"Muted {length}. I will only answer when you write.",
+        note('Requests to meet you wait until then. To get none, say "hide me".' * is_listed(turn)),
         buttons=[turn.button("Unmute", Plain("unmute"))],
     )
 
@@ -153,7 +177,8 @@ def ask_to_delete(turn: Turn) -> Reply:
     unproved = "To erase an imported card too, first prove it is yours with a code, or ask the organizer."
     return say(
         f"Erase {held}? This cannot be undone.",
-        note(unproved if turn.community and turn.mine is None else ""),
+        note(unproved if has_others(turn) and turn.mine is None else ""),
+        note(AFTER_ERASURE if has_others(turn) else ""),
         buttons=turn.ask("delete", "Yes, erase everything", "Keep my data"),
     )
 

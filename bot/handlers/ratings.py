@@ -1,14 +1,15 @@
 """Stars, "not interested", and the weights that Kith offers when the stars point elsewhere."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from bot import actions, reasons, references
-from bot.commands import Change, Meet, Plain, Rate, Weigh
+from bot.commands import Answer, Change, Command, Jobs, Meet, Mute, Plain, Rate, Weigh
 from bot.handlers import meet
-from bot.handlers.career import names
+from bot.handlers.career import has_others, names
 from bot.messages import Button, Card, Reply
 from bot.replies import Changed, extended, note, say
 from bot.turn import Turn
@@ -64,13 +65,19 @@ def tune_button(turn: Turn) -> Button:
 
 
 def tune(turn: Turn, lead: str = "") -> Reply:
+    if not has_others(turn):
+        return say(
+            'Rate a few roles, as in "5 stars for 2". When your stars point to one of your jobs or skills, '
+            "I will offer to change its weight.",
+            buttons=[turn.button("Roles for me", Jobs("roles"))],
+        )
     ranking = meet.ranking_for(turn, Meet(), TYPICAL_OF)
     used = list(_typical(ranking))
     if len(used) < 2:
         return say(
             lead,
             "There is nothing to tune yet: I need data for two of the three signals.",
-            "; ".join(meet.SWITCHES[signal] for signal in meet.lacking(ranking)),
+            "; ".join(meet.SWITCHES[signal] for signal in meet.lacking(ranking)) + ".",
         )
     rated = turn.index.rows_of(each.subject.key for each in turn.own.ratings if each.subject.kind == "person")
     found = learn.most_telling({signal: ranking.signals[signal] for signal in used}, rated)
@@ -93,11 +100,15 @@ def tune(turn: Turn, lead: str = "") -> Reply:
     )
 
 
-def stars_typed(turn: Turn, command: Rate | None) -> Rate | None:
-    """While tuning, "4" and "4 stars" are about the person on offer."""
+def while_tuning(turn: Turn, command: Command) -> Command:
+    """ "4" and "4 stars" are about the person on offer, "stop" ends the round, and a shrug is asked again."""
     if turn.said.strip() in ("1", "2", "3", "4", "5"):
         return Rate(stars=int(turn.said), tuning=True)
-    return replace(command, tuning=True) if command and command == Rate(stars=command.stars) else None
+    if isinstance(command, Rate) and command == Rate(stars=command.stars):
+        return replace(command, tuning=True)
+    if command == Mute() and len(turn.said.split()) == 1 and not re.match("/|mute", turn.said, re.IGNORECASE):
+        return Answer("no")
+    return Answer("yes") if command == Plain("none") else command
 
 
 def with_offer(turn: Turn, reply: Reply) -> Reply:

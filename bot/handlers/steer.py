@@ -8,6 +8,7 @@ from typing import Any, Literal
 from bot import references
 from bot.commands import SMALL_COMPANIES, VARIETY, Change, Meet, Plain, Weigh
 from bot.handlers import career, ratings
+from bot.handlers.career.lists import described
 from bot.messages import Button, Reply, Text
 from bot.replies import Changed, note, say
 from bot.turn import Turn
@@ -207,10 +208,15 @@ def _own_papers(turn: Turn, typed: str) -> Mapping[int, str]:
     }
 
 
+def _signals_in_use(turn: Turn) -> tuple[Signal, ...]:
+    """They rank people, so they mean nothing to someone who is alone."""
+    return SIGNALS if career.has_others(turn) else ()
+
+
 def slider_buttons(turn: Turn) -> list[Button]:
     return [
         turn.button(f"{target.title()} {sign}", Weigh((Change(target, direction),)), row)
-        for row, target in enumerate((*SIGNALS, VARIETY), 1)
+        for row, target in enumerate((*_signals_in_use(turn), VARIETY), 1)
         for sign, direction in _DIRECTIONS.items()
     ]
 
@@ -220,7 +226,9 @@ _DIRECTIONS: Mapping[str, Literal["down", "up"]] = {"−": "down", "+": "up"}
 
 def slider_lines(turn: Turn) -> str:
     steering = turn.own.steering
-    lines = [f"{_slider(signal, steering).capitalize()}: {MEANINGS[signal]}" for signal in SIGNALS]
+    lines = [
+        f"{_slider(signal, steering).capitalize()}: {MEANINGS[signal]}" for signal in _signals_in_use(turn)
+    ]
     lines.append(f"Variety {steering.variety}: fewer people from one lab, and less common roles")
     if steering.small_companies:
         lines.append(f"Small companies {steering.small_companies}: big employers count less")
@@ -240,20 +248,19 @@ def weights(turn: Turn) -> Reply:
         (references.name_of(turn, Subject("contact", k)), w) for k, w in steering.contact_weights.items()
     ]
     weighed = [f"{label} {weight}" for label, weight in sorted(others, key=lambda pair: -pair[1]) if label]
-    imagined = [f"with {e.text}" for e in steering.what_if.added] + [
-        f"without {e.text}" for e in steering.what_if.removed
-    ]
+    among_people = career.has_others(turn)
     buttons = slider_buttons(turn) + [turn.button("Reset", Plain("reset"))] * (steering != Steering())
+    examples = '"social to 70", "only academic"' if among_people else '"more variety"'
     if offer := ratings.sliders_offer(turn):
         buttons.append(turn.button("Follow my ratings", offer[1]))
     return say(
         Text("Your weights", "heading"),
         slider_lines(turn),
         f"Also ({NEUTRAL_WEIGHT} is neutral): {listed(weighed, 12)}." if weighed else None,
-        f"What-if: {listed(imagined)}." if imagined else None,
+        f"What-if: {described(steering.what_if)}." if steering.what_if else None,
         offer and offer[0],
-        note('Say "social to 70", "only academic", "smaller companies" or "my PhD matters less".'),
-        buttons=buttons + [ratings.tune_button(turn)] * bool(turn.community),
+        note(f'Say {examples}, "smaller companies" or "my PhD matters less".'),
+        buttons=buttons + [ratings.tune_button(turn)] * among_people,
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.commands import About, Change, Command, Link, Meet, Rate, Weigh, WhatIf, Why, slots
 from bot.language.classifier import scores
-from bot.language.clauses import core
+from bot.language.clauses import core, halves
 from bot.language.courtesy import with_courtesy
 from bot.language.followups import follow_up
 from bot.language.intents import NONE, bare, command_for
@@ -88,6 +88,13 @@ def parse(text: str, previous: Command | None = None) -> Understanding:
     if first == NONE and any(word.is_novel for word in request.words):
         first = _despite_typos(text, request)
     return Understanding(first, second, nearest(request) if first == NONE else ())
+
+
+def holds_a_third_request(text: str) -> bool:
+    """A message is read as two requests at most, and its writer should hear when that loses one."""
+    return any(
+        requests_in(rest)[1] for first, rest in halves(core(read(text))) if is_request(best(first, SURE))
+    )
 
 
 def warm_up() -> None:

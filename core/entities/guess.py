@@ -38,7 +38,7 @@ _CUES = {
     Kind.INTEREST: r"interest(?:ed|s)?(?: in| is| are)?|into|care about|curious about|passionate about",
     Kind.SCHOOL: r"(?:studied|study|studying) at|went to|graduated from",
     Kind.COMPANY: r"work(?:ed|ing)? for|join(?:ed)?|(?P<place>at|from)",
-    Kind.AREA: r"studied|study(?:ing)?|(?:major(?:ed)?|degree|graduated?) in",
+    Kind.AREA: r"studied|study(?:ing)?|(?:major(?:ed)?|degree|graduated?) (?:is |was )?in",
     Kind.ROLE: r"work(?:ed|ing)? as|became|become|(?:am|i'm|im|was|were) an?",
     Kind.SKILL: r"know|knew|learn(?:ed|t)?|use|speak|good at",
 }

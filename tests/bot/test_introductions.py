@@ -165,3 +165,57 @@ def test_unlinking_takes_the_handle_out_of_introductions(ada, tomas):
     tomas.say("accept", "unlink", "yes")
     assert "@tg42" not in ada.say("show my introductions").text
     assert "@uada" not in tomas.say("show my introductions").text
+
+
+@pytest.fixture
+def besieged(meetup, tomas):
+    """Tomas, with three requests in view. One is from a guest who shares a name with an attendee."""
+    for user in (meetup.user("ivo"), meetup.user("noor"), meetup.user(guest="Sam")):
+        user.say("introduce me to Tomas Berg")
+    assert "3 requests" in tomas.say("hello").text
+    return tomas
+
+
+def test_answering_one_request_leaves_the_others_their_numbers(besieged):
+    assert "Declined Ivo Marek" in besieged.say("decline 1").text
+    assert "Declined Sam" in besieged.say("decline 3").text
+    assert besieged.last.labels == ["Accept 2", "Decline 2"]
+
+
+def test_all_requests_can_be_declined_at_once(besieged):
+    assert "3 requests" in besieged.say("no thanks").text
+    besieged.say("decline all of them")
+    assert "would like" not in besieged.say("/saved").text
+
+
+@pytest.mark.parametrize(
+    "said", ["decline all except Noor", "accept all but Noor", "accept them all", "decline, that is all"]
+)
+def test_an_exception_or_a_blanket_yes_answers_nobody(besieged, said):
+    assert besieged.say(said, "/saved").text.count("would like") == 3
+
+
+def test_blocking_by_name_means_whoever_is_asking_and_not_a_namesake(besieged):
+    assert "Declined Sam" in besieged.say("block Sam").text
+    assert "Blocked Noor Haddad" in besieged.say("block Noor").text
+    assert "Sam" not in besieged.say("/saved").text
+
+
+@pytest.mark.parametrize(("asker", "told"), [("ivo", "Blocked Ivo Marek"), (None, "Declined Guest")])
+def test_after_a_request_him_is_whoever_asks(meetup, tomas, asker, told):
+    tomas.say("who is Omar Zayed")
+    meetup.user(asker).say("introduce me to Tomas Berg")
+    assert "would like" in tomas.say("hello").text
+    assert told in tomas.say("block him").text
+
+
+def test_a_refusal_outlives_the_erasure_of_the_asker(meetup, tomas):
+    first = meetup.user(guest="Kim").say("introduce me to Tomas Berg").text
+    tomas.press("Decline", of=tomas.letters()[0])
+    assert "declined introduction still holds" in meetup.user(guest="Kim").say("delete my data").text
+    meetup.user(guest="Kim").say("yes")
+    assert meetup.user(guest="Kim").say("introduce me to Tomas Berg").text == first
+    assert not tomas.letters()
+    assert "Kim" not in tomas.say("hello").text
+    meetup.user(guest="Lee").say("introduce me to Tomas Berg")
+    assert tomas.letters()

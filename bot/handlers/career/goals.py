@@ -7,16 +7,19 @@ from bot.handlers.career import explain, lists, names, reasons
 from bot.messages import Card, Picture, Reply, Text
 from bot.replies import note, prefaced, say
 from bot.turn import Turn
-from bot.wording import clipped, quoted
+from bot.wording import clipped, listed, quoted
 from charts.specs import Gap
+from core.entities.profile import key_of
+from core.onet.reference import Occupation
 from core.query import Subject
 from core.rank.careers import lookup
 from core.rank.careers.gaps import Addition, gaps
 from core.rank.careers.network import target_key
 from core.rank.careers.outlook import SUBJECTS, Listing, Prospects
-from core.records import Kind
+from core.records import Entity, Kind
 
 AMONG_OCCUPATIONS = " among O*NET's occupations"
+GUESSED = ". You may have it already: tell me, and it counts in full"
 _POINTING = re.compile(r"(?:it|there|(?:that|this)(?: role| job| company| one)?)?", re.IGNORECASE)
 _PLACE = re.compile(r"(?:#|number )?([1-9]\d{0,2})")
 _LEAD_IN = re.compile(r"^(?:(?:a|an|the|job|role|work|get|into|at|as|for)\s+)+", re.IGNORECASE)
@@ -81,6 +84,7 @@ def _path(turn: Turn, whole: Prospects, subject: Subject, name: str) -> Reply:
     together = found.rank_together is not None and found.rank_together < best.rank
     if together:
         buttons.append(turn.button("Try them all", WhatIf(add=tuple(labels))))
+    guessed = {key_of(entity) for entity in prospects.query.imagined if entity.inferred}
     from_onet = any(addition.trait is None for addition in found.additions)
     return say(
         f"{name} {now}. With {labels[0]} it would be number {best.rank}{among * (not found.rank_now)}.",
@@ -88,7 +92,7 @@ def _path(turn: Turn, whole: Prospects, subject: Subject, name: str) -> Reply:
             Card(
                 each.entity.text,
                 subtitle=f"to number {each.rank}",
-                detail=_evidence(prospects, subject, each),
+                detail=_evidence(prospects, subject, each) + GUESSED * (key_of(each.entity) in guessed),
             )
             for each in found.additions
         ),
@@ -135,6 +139,14 @@ def _preparation(prospects: Prospects, kind: Kind, name: str) -> str | None:
     )
 
 
+def _lacking(prospects: Prospects, occupation: Occupation) -> str | None:
+    """First place says that nothing fits better, not that there is nothing left to learn."""
+    onet, held = prospects.outlook.sources.onet, {key_of(entity) for entity in prospects.query.imagined}
+    asked = onet.telling(occupation.in_demand) if onet else []
+    missing = [name for name in asked if key_of(Entity(Kind.SKILL, name)) not in held]
+    return f"Asked for in its postings, and not in your profile: {listed(missing[:5])}." if missing else None
+
+
 def _no_addition(
     prospects: Prospects, goal: Subject, name: str, rank: int | None, among: str
 ) -> list[str | Text | None]:
@@ -151,6 +163,7 @@ def _no_addition(
         lead += " No single skill or degree that I know of would raise it."
     return [
         lead,
+        _lacking(prospects, occupation) if occupation else None,
         explain.who_holds(outlook, kind, key, name),
         explain.described_by_onet(outlook, name) if occupation else None,
         note(reasons.ONET_CREDIT if occupation else ""),

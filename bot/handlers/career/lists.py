@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.commands import Command, Jobs, Meet, PathTo, Plain, Similar, Why
 from bot.conversation import View
 from bot.handlers.career import contacts, names, pictures, reasons
+from bot.language.remarks import remark_in
 from bot.messages import Button, Card, Item, Reply, Text
 from bot.replies import item, note, say
 from bot.turn import PAGE, Turn, page_size
@@ -33,6 +34,7 @@ LEADS = {
 }
 SIZE = "A company's size here is how many people I know of who have worked there, not its real headcount."
 DIRECTIONS = "These are directions that other careers took, not vacancies."
+NO_VACANCIES = "I know of no vacancies or locations: my lists show the kinds of work that fit you."
 
 
 def jobs(turn: Turn, command: Jobs) -> Reply:
@@ -117,6 +119,7 @@ def footnote(turn: Turn, prospects: Prospects, view: View, suggestions: Sequence
         SIZE if steering.small_companies and view == "companies" else "",
         IMAGINED if what_if.added and turn.first_time("imagined") else "",
         DIRECTIONS if view in KINDS and not from_onet and turn.first_time("directions") else "",
+        NO_VACANCIES if view in KINDS and remark_in(turn.said) == "vacancies" else "",
         reasons.ONET_CREDIT if from_onet else "",
     ]
     return note(" ".join(filter(None, notes)))

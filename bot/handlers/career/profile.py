@@ -6,10 +6,13 @@ from typing import Literal
 
 from bot.commands import Jobs, Meet, Plain, ProfileEdit, WhatIf
 from bot.handlers.career import lists, names, reasons
+from bot.handlers.standing import standing
+from bot.language.remarks import correction_in
 from bot.messages import Reply, Text
 from bot.replies import Changed, Unclear, note, say
 from bot.turn import Turn
-from bot.wording import clipped, listed, quoted
+from bot.wording import clipped, counted, listed, quoted
+from core.corpus import PAPER
 from core.entities.profile import distinct, edited, key_of
 from core.errors import KithError
 from core.rank.careers.items import imagined_weights
@@ -76,6 +79,14 @@ def profile_edit(turn: Turn, command: ProfileEdit) -> Reply | Changed:
     return Changed(lead, half, request.ignored + private, (turn.button("Put on my card", Plain("share")),))
 
 
+def correction(turn: Turn) -> ProfileEdit | None:
+    """ "It's Nationwide, not Pricing", where the profile has Pricing."""
+    wrong, right = correction_in(turn.said) or ("", "")
+    if not wrong or not names.items_named(wrong, turn.profile):
+        return None
+    return ProfileEdit((right,) if right else (), (wrong,))
+
+
 def keep(turn: Turn) -> Reply:
     steering = turn.own.steering
     if not steering.what_if:
@@ -109,9 +120,15 @@ def profile_show(turn: Turn) -> Reply:
     if lists.has_others(turn):
         buttons.append(turn.button("Who should I meet?", Meet()))
     heading = Text(", ".join(filter(None, (me.name, me.affiliation))), "heading") if me else None
+    written = len(turn.index.works_of(me.key, PAPER)) if me else 0
+    papers = f"Your card has {counted(written, 'paper')}." if written else None
+    status = note(standing(turn) if lists.has_others(turn) else "")
     if not query.profile and not query.steering.what_if:
         turn.ask("career")
-        return say(heading, "Your profile is empty. Tell me what you do or care about, or send me your CV.")
+        empty = "It lists no jobs, skills or interests" if papers else "Your profile is empty"
+        return say(
+            heading, papers, f"{empty}. Tell me what you do or care about, or send me your CV.", status
+        )
     private = listed([names.label(entity) for entity in turn.own.facts.added], 5)
     if private and lists.has_others(turn):
         buttons.append(turn.button("Put on my card", Plain("share")))
@@ -119,9 +136,11 @@ def profile_show(turn: Turn) -> Reply:
         heading,
         clipped(me.bio, 300) if me else None,
         reasons.grouped(query.profile, 25, dict(query.steering.item_weights)),
+        papers,
         _inferred(turn, query.profile),
         f"What-if: {lists.described(query.steering.what_if)}." if query.steering.what_if else None,
         note(f"Only you see {private}." if private and lists.has_others(turn) else ""),
+        status,
         note('To correct it, say "I know SQL", "remove Excel" or "my degree matters less".'),
         buttons=buttons,
     )
@@ -178,6 +197,8 @@ def _read(turn: Turn, command: WhatIf | ProfileEdit, profile: tuple[Entity, ...]
             ignored.append(f"{quoted(text)} is not in your profile.")
         removed |= found
     added = tuple(entity for entity in wanted if key_of(entity) not in stated)
+    if len(added) == len(removed) == 1 and correction_in(turn.said):
+        added = (replace(added[0], kind=next(iter(removed.values())).kind),)  # it takes the other's place
     return _Request(Edits(added, tuple(removed.values())), tuple(ignored))
 
 

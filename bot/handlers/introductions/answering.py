@@ -1,22 +1,29 @@
 """The other side: hearing of a request, answering it, and saying later whether the two met."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 
-from bot.commands import About, Decide, Rate
+from bot.commands import About, Command, Decide, Mark, Rate, Why
 from bot.handlers.introductions import sides
 from bot.messages import Button, Reply
 from bot.replies import extended, note, say
 from bot.turn import Turn
-from bot.wording import counted, quoted
+from bot.wording import counted, listed, quoted
+from core.errors import KithError
 from core.query import Subject
 from core.records import Account, Letter
-from core.store import accounts, introductions, outbox
+from core.store import accounts, introductions, outbox, refusals
 from core.store.introductions import LIFE, Introduction
 from core.text import name_words
 
 ASK_IF_MET_AFTER = timedelta(days=1)
 LAPSED = "That request is no longer open."
+# A refusal is final, so "all but Noor" must not pass for "all".
+_ALL = re.compile(
+    r"(?i)(?:please |just )*\w+ (?:them |these )?(?:all|both|every(?:one|body))"
+    r"(?: (?:of|the|them|these|my|requests|introductions))*(?:,? (?:please|thanks))?\W*"
+)
 
 
 def _answers(turn: Turn, request: Introduction, suffix: str = "", row: int = 0) -> list[Button]:
@@ -48,10 +55,12 @@ def request_notice(turn: Turn, request: Introduction) -> Reply | None:
     )
 
 
-def sole_request(turn: Turn) -> Reply | None:
-    """A late "yes" may mean the one request that waits, so it is put again."""
+def put_again(turn: Turn) -> Reply | None:
+    """A late "yes" or "no" may mean a request that waits."""
     waiting = sides.waiting(turn)
-    return request_notice(turn, waiting[0]) if len(waiting) == 1 and waiting[0].reminded else None
+    if not waiting or not all(request.reminded for request in waiting):
+        return None
+    return request_notice(turn, waiting[0]) if len(waiting) == 1 else _choose(turn, waiting)
 
 
 def with_reminder(turn: Turn, reply: Reply) -> Reply:
@@ -75,22 +84,73 @@ def _choose(turn: Turn, requests: list[Introduction]) -> Reply:
     )
 
 
-def decide(turn: Turn, command: Decide) -> Reply:
-    wanted, waiting = set(name_words(command.target or "")), sides.waiting(turn)
-    fitting = [
-        request
-        for request in waiting
-        if command.key in (None, request.key)
-        and wanted <= set(name_words(sides.sender_of(turn, request) or ""))
+def _from(turn: Turn, name: str | None) -> list[Introduction]:
+    wanted = set(name_words(name or ""))
+    return [
+        each for each in sides.waiting(turn) if wanted <= set(name_words(sides.sender_of(turn, each) or ""))
     ]
-    if len(fitting) != 1:
+
+
+def asker_named(turn: Turn, name: str | None) -> Introduction | None:
+    """The one waiting request from someone of this name; their affiliation, after the comma, is no name."""
+    wanted = set(name_words(name or ""))
+    fitting = [
+        each
+        for each in (sides.waiting(turn) if wanted else ())
+        if wanted <= set(name_words((sides.sender_of(turn, each) or "").partition(",")[0]))
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def blocking(request: Introduction) -> Command:
+    """A guest has no card to block, and a refusal is final."""
+    if request.sender:
+        return Mark(subject=Subject("person", request.sender), intent="block")
+    return Decide("decline", key=request.key)
+
+
+def about_the_asker(turn: Turn, command: Command, key: int) -> Command:
+    """Right after a request, "him" is whoever asks, and not someone who was spoken of before it."""
+    request = next((each for each in sides.waiting(turn) if each.key == key), None)
+    if request is None or not isinstance(command, About | Why | Mark) or command.intent == "bookmark":
+        return command
+    if command.target or command.rank or command.subject:
+        return command
+    if isinstance(command, Mark) and command.intent == "block" and not command.remove:
+        return blocking(request)
+    if request.sender is None:
+        raise KithError(f"{sides.sender_of(turn, request)} has no card, so I know only that name.")
+    return replace(command, subject=Subject("person", request.sender))
+
+
+def decide(turn: Turn, command: Decide) -> Reply:
+    fitting = [request for request in _from(turn, command.target) if command.key in (None, request.key)]
+    for_all = command == Decide("decline") and _ALL.fullmatch(turn.said)
+    if not fitting or (len(fitting) > 1 and not for_all):
+        waiting = sides.waiting(turn)
         if command.key is not None or not waiting:
             return say(LAPSED if command.key else "No request is waiting for your answer.")
         return _choose(turn, fitting or waiting)
-    if command.intent == "accept":
-        return accept(turn, fitting[0])
-    introductions.change(turn.store, fitting[0].key, accepted=False, answerer=turn.account.key)
-    return say("Declined. They are not told, and I will pass on no more requests from them.")
+    reply = accept(turn, fitting[0]) if command.intent == "accept" else _decline(turn, fitting)
+    return _with_the_rest(turn, reply)
+
+
+def _decline(turn: Turn, requests: list[Introduction]) -> Reply:
+    names = listed([sides.sender_of(turn, request) or "" for request in requests], 5)
+    for request in requests:
+        introductions.change(turn.store, request.key, accepted=False, answerer=turn.account.key)
+        if asker := accounts.get(turn.store, request.asker):
+            refusals.remember(turn.store, turn.here, asker.address, request.recipient)
+    return say(f"Declined {names}. They are not told, and I will pass on no more requests from them.")
+
+
+def _with_the_rest(turn: Turn, reply: Reply) -> Reply:
+    """Those that still wait keep their buttons, and so the numbers that they were shown with."""
+    rest = sides.waiting(turn)
+    open_ones = {button.action for request in rest for button in _answers(turn, request)}
+    buttons = [button for button in turn.recent.offered if button.action in open_ones]
+    left = listed([sides.sender_of(turn, request) or "" for request in rest], 5)
+    return extended(reply, note(f"Still waiting: {left}."), buttons=buttons) if rest else reply
 
 
 def accept(turn: Turn, request: Introduction) -> Reply:

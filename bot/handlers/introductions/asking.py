@@ -12,7 +12,7 @@ from bot.wording import clipped
 from core.errors import KithError
 from core.query import Subject
 from core.records import Letter, Person
-from core.store import introductions, members, outbox
+from core.store import introductions, members, outbox, refusals
 from core.store.introductions import LIFE
 from core.text import name_words
 
@@ -46,6 +46,7 @@ def introduce(turn: Turn, command: Introduce) -> Reply:
     _check_limits(turn, command, person, everything, len(earlier))
 
     refused = any(request.accepted is False for request in earlier)
+    refused = refused or refusals.holds(turn.store, turn.here, turn.account.address, person.key)
     request = introductions.add(
         turn.store,
         community=turn.here.key,

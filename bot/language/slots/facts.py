@@ -10,6 +10,7 @@ _LONGEST_FACT = 8
 
 def _fact(part: Phrase) -> Phrase:
     """The words round the first name or term, back to the verb that leads up to it."""
+    part = part.after("^my (?:degree|major) (?:is|was) in") or part
     anchor = next((i for i, word in enumerate(part.words) if word.is_term), None)
     if anchor is None:
         anchor = next((i for i, word in enumerate(part.words) if word.is_name), 0)

@@ -20,11 +20,12 @@ def mute(phrase: Phrase) -> Command | None:
 def broadcast(phrase: Phrase) -> Command | None:
     when = phrase.find("<time>")
     rest = phrase.minus(when)
-    sides = rest.after("pair|match|pair up|match up").trim(tail=",").split("with|and|to")
+    both = rest.after("pair|match|pair up|match up").before("<pairing_options>")
+    sides = both.split("with|and|to")
     groups = [side.trim("<article>|all|each|every|our|up") for side in sides]
-    paired = len(groups) == 2 and not rest.has("<everyone>|<people>|<number>|each other")
+    paired = len(groups) == 2 and not both.has("<everyone>|<people>|<number>|each other")
     return Broadcast(
-        count(rest),
+        count(rest.without("<pairing_cap>")),
         when.trim("at|on|for|the|by").typed or None,
         tuple(group.typed for group in groups) if paired else (),
     )

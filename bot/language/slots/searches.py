@@ -19,11 +19,13 @@ def _following(phrase: Phrase, slot: str, cue: str = "cue") -> Phrase:
 
 
 def _topic(phrase: Phrase, label: str) -> str | None:
+    if label == "meet" and (hiring := phrase.find("(?:is|are|anyone)(?: here)? (?P<x>hiring|recruiting)$")):
+        return hiring.typed
     if cued := _following(phrase, "topic"):
         return cued.typed
     found = named(phrase, label)
-    if not found or found.has("^<no_topic>$|^<quality>$"):
-        return None
+    if not found or found.has("^<no_topic>$|^<quality>$") or phrase.past(found).has("^me"):
+        return None  # the last is a remark: "professors scare me"
     is_clear = found.has_term or (found.has_name and len(phrase) - len(found) < 3)
     return found.typed if is_clear or phrase.past(found).has("^(?:<people>|<talk>)") else None
 

@@ -9,8 +9,7 @@ from bot.language.phrase import Phrase
 from bot.language.slots import variety
 from bot.language.slots.names import named
 from bot.language.slots.numbers import first_number
-
-_SIGNALS = ("academic", "social", "interest")
+from core.query import SIGNALS
 
 
 def _value(phrase: Phrase) -> int | None:
@@ -70,7 +69,7 @@ def direction(phrase: Phrase) -> Change | None:
 
 
 def _targets(phrase: Phrase) -> list[str]:
-    signals = [word.concept for word in phrase.words if word.concept in _SIGNALS]
+    signals = [word.concept for word in phrase.words if word.concept in SIGNALS]
     item = named(phrase, "weigh")
     is_owned = (
         bool(item) and phrase.upto(item).has("my$|^(?:weight|weigh|upweight|downweight)$") and not signals

@@ -259,3 +259,33 @@ def test_why_names_the_twin_that_an_entry_lost_to(ada):
     connect(ada, ("Ivy", "Bolt", "Senior Data Engineer"))
     heard = ada.say("which roles suit me", "variety to 20", "why Senior Data Engineer")
     assert "It loses for being like Data Engineer, higher up." in heard.text
+
+
+@pytest.mark.parametrize(
+    "said", ["hi", "help", "thanks", "book me a taxi", "my weights", "tune my weights", "delete my data"]
+)
+def test_someone_alone_hears_nothing_of_meeting_people(stranger, said):
+    alone = stranger.kith.user(guest="Dana")
+    for user in (stranger, alone):
+        assert not re.search(r"(?i)\bmeet\b|social|hide me|organizer", user.say(said).everything)
+
+
+@pytest.mark.parametrize(
+    ("said", "employers"),
+    [
+        ("its Nationwide not Acme", "Employers: Nationwide"),
+        ("change acme to Big Lots", "Employers: Big Lots"),
+        ("Acme should be Zorbix", "Employers: Zorbix"),
+        ("Acme is not a company", None),
+        ("change Bolt to Zorbix", "Employers: Acme"),
+    ],
+)
+def test_a_correction_takes_the_place_of_the_item_that_it_names(ada, said, employers):
+    lines = ada.say(said, "my profile").text.splitlines()
+    assert next((line for line in lines if line.startswith("Employers")), None) == employers
+
+
+def test_a_question_about_openings_is_told_that_roles_are_none(stranger):
+    stranger.say("I know Python and SQL")
+    assert "no vacancies" in stranger.say("are there any openings near me").text
+    assert "no vacancies" not in stranger.say("which roles suit me").text
