@@ -203,15 +203,18 @@ def _jobs(lines: Sequence[str]) -> Iterator[_Job]:
             others, current.titles = [], len(pieces)  # "IC, Technical Lead, TLM" is a row of titles
         elif others and len(others) == current.titles and not any(map(has_legal_form, others)):
             others = []  # and under it stands the team of each
-        if others and (not current.company or (role and not current.year)):
+        located = bool(_CITY.search(line)) or any(map(has_legal_form, others))
+        if others and (
+            not current.company or (role and not current.year) or (located and current.maybe_team)
+        ):
             current.company = next(filter(has_legal_form, others), others[0])
             current.company_first = not current.role
-            current.located = bool(_CITY.search(line)) or has_legal_form(current.company)
-            current.maybe_team = f"{role}, {current.company}" in line and bool(role) and len(others) == 1
+            current.located = located
+            after_comma = bool(role) and len(others) == 1 and f"{role}, {current.company}" in line
+            current.maybe_team = after_comma and not located and not known(Kind.COMPANY, current.company)
         current.year = current.year or year
     for entry, following in pairwise(found):
-        stray = following.located and not following.role and not following.year
-        if stray and entry.maybe_team and not entry.located and not known(Kind.COMPANY, entry.company):
+        if entry.maybe_team and following.located and not following.role and not following.year:
             entry.company = following.company
     return (each for each in found if each.role or (each.company and each.year))
 

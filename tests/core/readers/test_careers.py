@@ -182,6 +182,7 @@ def test_a_docx_from_a_plain_generator_is_read():
         ("DRI, Team Lead, TLM\nSearch, Maps, Payments\n2012 - 2021", []),
         ("DRI, Team Lead, TLM\nGlobex\n2012 - 2021", ["Globex"]),
         ("Senior Analyst, Pricing\t2021 - 2026\nGlobex Insurance, Columbus, OH", ["Globex Insurance"]),
+        ("Senior Analyst, Pricing\nGlobex Insurance, Columbus, OH\n2021 - 2026", ["Globex Insurance"]),
         ("Analyst, Risk\t2021 - 2026\nGlobex Ltd", ["Globex Ltd"]),
         ("Analyst, Globex\t2021 - 2026\nColumbus, OH", ["Globex"]),
         ("Analyst, Globex\t2021 - 2026\nPayments Team", ["Globex"]),
