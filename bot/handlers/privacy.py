@@ -19,8 +19,9 @@ from core.store import members, privacy
 
 FOR_EVER = datetime(9000, 1, 1, tzinfo=UTC)
 AFTER_ERASURE = (
-    "If you erase your data, co-authors keep joint papers, without your name. Only one-way hashes remain, "
-    "so that no import brings you back, and any ban or declined introduction still holds."
+    "If you erase your data, co-authors keep joint papers, without your name. Only one-way hashes and a "
+    "random token remain, so that no import or backup brings you back, and any ban or declined introduction "
+    "still holds."
 )
 
 

@@ -19,3 +19,12 @@ def correction_in(text: str) -> tuple[str, str] | None:
             right = phrase.find(source.replace("WRONG", "[^,]+?").replace("RIGHT", "(?P<x>[^,]+?)"))
             return wrong.typed, right.typed if "RIGHT" in source else ""
     return None
+
+
+def field_asked_for(text: str) -> str:
+    """The "finance" of "finance jobs" and "roles in finance"."""
+    phrase = read(text[:LONGEST_MESSAGE])
+    field = phrase.find(
+        "(?:jobs|<roles>|<companies>) in (?P<x>[^,]+)$", "(?P<x>[^ ]+) (?:jobs|<roles>|<companies>)"
+    )
+    return field.typed if any(word.concept in {"field", "skill"} for word in field.words) else ""

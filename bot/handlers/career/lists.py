@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from bot.commands import Command, Jobs, Meet, PathTo, Plain, Similar, Why
+from bot.commands import Command, Jobs, Meet, PathTo, Plain, Similar, WhatIf, Why
 from bot.conversation import View
 from bot.handlers.career import contacts, names, pictures, reasons
-from bot.language.remarks import remark_in
+from bot.language.remarks import field_asked_for, remark_in
 from bot.messages import Button, Card, Item, Reply, Text
-from bot.replies import item, note, say
+from bot.replies import extended, item, note, prefaced, say
 from bot.turn import PAGE, Turn, page_size
-from bot.wording import clipped, listed
+from bot.wording import clipped, listed, quoted
 from core.query import Subject, Suggestion
 from core.rank.careers.evidence import Pointer, main_reason
 from core.rank.careers.outlook import KINDS, Outlook, Prospects
@@ -38,7 +38,13 @@ NO_VACANCIES = "I know of no vacancies or locations: my lists show the kinds of 
 
 
 def jobs(turn: Turn, command: Jobs) -> Reply:
-    return _page(turn, command.kind or "roles", page_size(command.count))
+    reply = _page(turn, command.kind or "roles", page_size(command.count))
+    if reply.items and (field := field_asked_for(turn.said)):
+        lead = f"I can't narrow the list to {quoted(field)}. Try it as a what-if, to see what it would open."
+        return extended(
+            prefaced(reply, lead), buttons=[turn.button(f"Try {clipped(field, 28)}", WhatIf((field,)))]
+        )
+    return reply
 
 
 def similar(turn: Turn, command: Similar) -> Reply:

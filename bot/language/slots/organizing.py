@@ -25,7 +25,7 @@ def broadcast(phrase: Phrase) -> Command | None:
     groups = [side.trim("<article>|all|each|every|our|up") for side in sides]
     paired = len(groups) == 2 and not both.has("<everyone>|<people>|<number>|each other")
     return Broadcast(
-        count(rest.without("<pairing_cap>")),
+        count(rest.without("<pairing_cap>") if paired else rest),
         when.trim("at|on|for|the|by").typed or None,
         tuple(group.typed for group in groups) if paired else (),
     )

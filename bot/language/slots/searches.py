@@ -1,9 +1,9 @@
 """Requests for a list: people, jobs, talks, and what a goal needs."""
 
-from bot.commands import Command, Jobs, Meet, PathTo, Talks
+from bot.commands import About, Command, Jobs, Meet, PathTo, Talks
 from bot.language.phrase import Phrase
 from bot.language.slots.names import named
-from bot.language.slots.numbers import count
+from bot.language.slots.numbers import count, rank
 
 
 def _following(phrase: Phrase, slot: str, cue: str = "cue") -> Phrase:
@@ -39,6 +39,8 @@ def meet(phrase: Phrase) -> Command | None:
 
 
 def jobs(phrase: Phrase) -> Command | None:
+    if like := phrase.find("(?:like|similar to) (?P<x>(?:# |number )?<number>|the <ordinal> one)$"):
+        return About(rank=rank(like))  # a role's description names its relatives
     asked = phrase.without("(?:not|instead of|rather than) (?:<companies>|<roles>)")
     companies, roles = asked.has("<companies>|<where_to_work>"), asked.has("<roles>")
     return Jobs(None if companies == roles else "companies" if companies else "roles", count(phrase))

@@ -289,3 +289,17 @@ def test_a_question_about_openings_is_told_that_roles_are_none(stranger):
     stranger.say("I know Python and SQL")
     assert "no vacancies" in stranger.say("are there any openings near me").text
     assert "no vacancies" not in stranger.say("which roles suit me").text
+
+
+def test_a_field_that_cannot_narrow_the_list_is_not_dropped_in_silence(ada):
+    assert "can't narrow the list to “robotics”" in ada.say("which robotics jobs suit me").text
+    assert "With Robotics" in ada.press("Try robotics").text
+    assert "narrow" not in ada.say("which roles suit me").text
+
+
+def test_a_goal_in_first_place_still_says_what_is_left_to_learn(stranger):
+    top = stranger.say("I know Python", "which roles suit me").names[0]
+    text = stranger.say(f"how do I become a {top}").text
+    assert "already number 1" in text
+    (lacking,) = (line for line in text.splitlines() if "not in your profile" in line)
+    assert "Python" not in lacking
