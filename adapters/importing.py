@@ -149,7 +149,7 @@ class Importer:
             )
             return onet_files.read(packed)
         if Path(path).is_dir():
-            raise KithError("That is a folder without O*NET's tables. Name the files in it instead.")
+            raise KithError("That is a folder. Name the files in it instead (only O*NET comes as a folder).")
         return None
 
     def _read(self, path: str, options: Options) -> Batch:

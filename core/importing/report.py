@@ -60,7 +60,9 @@ class Report:
 
     def details(self, few: int = FEW) -> list[str]:
         used = [
-            header
+            f"{header} (for cancellations only)"
+            if read_as == "note"
+            else header
             if header.casefold().replace(" ", "_") == read_as
             else f"{header} (as {read_as.replace('_', ' ')})"
             for header, read_as in self.columns

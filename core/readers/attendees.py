@@ -9,7 +9,7 @@ from hashlib import sha256
 from rapidfuzz import fuzz
 
 from core.errors import KithError
-from core.readers import names, submissions, values
+from core.readers import interests, names, submissions, values
 from core.readers.batch import Batch, is_given, local_id
 from core.readers.cells import CELLS, is_empty, is_no, is_yes
 from core.readers.headers import is_header, spoken
@@ -21,6 +21,7 @@ from core.records import Kind, Person
 _OPTION = re.compile(r".+? [–—-] (.+)|.+\[(.+)\]\s*")  # "Interests – Fairness", a column of yes and no
 _REMARK = re.compile(r"[(\[]([^()\[\]]{4,})[)\]]")  # "Ada Quill (cancelled)"
 _CANCELLED = "cancelled or not coming"
+_WITHDRAWN = re.compile("{withdrawn}{dated}|{stays_away}".format(**CELLS))
 _LONGEST_NAME = 7  # words
 _MAX_COMPARED = 50  # names on one address that are checked for being one person's spellings
 
@@ -75,7 +76,7 @@ def read(table: Table, options: Options) -> Batch:
     _keep_own_addresses(coming)
     authored = submissions.from_authors([(guest.person, guest.rows) for guest in coming], layout, options)
     unread = {"submission", "paper_title"} if authored is None else set()
-    problems += _unknown_statuses(coming)
+    problems += _unknown_statuses(coming) + _unclear_notes(coming)
     return Batch(
         f"{layout.vendor or 'attendee'}-{table.container}",
         people=tuple(guest.person for guest in coming),
@@ -125,9 +126,7 @@ def _interests(row: Row) -> list[str]:
                 [values.text(option[1] or option[2])] if (option := _OPTION.fullmatch(header[:300])) else []
             )
         elif not is_no(cell):
-            # Where semicolons part the answers, a comma is part of one.
-            listed = [values.text(each) for each in cell.split(";")] if ";" in cell else values.items(cell)
-            found += [each for each in listed if not is_empty(each)]
+            found += interests.topics(cell)
     return found[:100]
 
 
@@ -163,7 +162,8 @@ def _why_absent(row: Row) -> str:
     remarks = _REMARK.findall(f"{row.get('name')} {row.get('last_name')}")
     remarks += [cell for _, cell in row.all("remark") if not is_no(cell)]
     remarked = any(re.fullmatch(CELLS["absent"][_CANCELLED], spoken(each)) for each in remarks)
-    if remarked or any(is_yes(cell) for _, cell in row.all("cancelled")):
+    noted = any(_WITHDRAWN.fullmatch(spoken(cell)) for _, cell in row.all("note"))
+    if remarked or noted or any(is_yes(cell) for _, cell in row.all("cancelled")):
         return _CANCELLED
     return submissions.NOT_ACCEPTED if submissions.is_refused(row) else ""
 
@@ -175,6 +175,15 @@ def _unknown_statuses(guests: Sequence[_Guest]) -> list[str]:
     )
     listed = ", ".join(f"“{status}” ({number})" for status, number in unknown.most_common(5))
     return [f"Counted as attending, with a status that Kith does not know: {listed}."] if unknown else []
+
+
+def _unclear_notes(guests: Sequence[_Guest]) -> list[str]:
+    return [
+        f"{guest.person.name} counts as attending, though the note on line {row.line} speaks of cancelling."
+        for guest in guests
+        for row in guest.rows
+        if any(_WITHDRAWN.search(spoken(cell)) for _, cell in row.all("note"))
+    ]
 
 
 def _guests(tickets: Sequence[tuple[Person, Row]]) -> list[_Guest]:

@@ -30,7 +30,8 @@ from core.readers.options import Options
 _LONE_HEADER = 2  # the fit of a header row that has only a name
 UNKNOWN = (
     "Kith does not recognise this file. It reads attendee lists (CSV or XLSX, with a header row that has a "
-    'name column: point to it with --column "name=HEADER"), programmes (frab, pretalx, Sessionize), papers '
+    'name column: point to it with --column "name=HEADER"), programmes (frab, pretalx, Sessionize, or a '
+    "sheet with the columns Title, Speakers and Time or Room), papers "
     "(BibTeX, OpenAlex, AMiner, JSON lines), CVs (PDF, DOCX, JSON Resume) and LinkedIn archives."
 )
 

@@ -55,13 +55,23 @@ class Layout:
 def layout_of(headers: Sequence[str], chosen: Mapping[str, str]) -> Layout | None:
     plain = [squeezed(header) for header in headers]
     people = _people(headers, plain, chosen)
+    name_given = bool(chosen.get("name")) and squeezed(chosen["name"]) in plain
     for kind, wanted in VOCABULARY["layouts"].items():
         places = places_of(plain, wanted)
         # "id,name,email,session" lists people. A list of pairs says little else about them.
         pairs = kind in ("bookmarks", "connections")
+        if kind == "timetable" and places and (name_given or not _is_timetable(places, people)):
+            continue
         if places and not (pairs and people and _says_more(people, places)):
             return Layout(kind, headers, places, 2 * len(places) + 1)
     return people
+
+
+def _is_timetable(places: Mapping[str, Sequence[int]], people: Layout | None) -> bool:
+    """Not a list of speakers with their job titles, nor of attendees with a column "Speaker" to tick."""
+    named = [people.places.get(field) for field in ("name", "last_name")] if people else []
+    scheduled = not places.keys().isdisjoint({"day", "start", "room"})
+    return scheduled and all(each in (None, places["speakers"]) for each in named)
 
 
 def _says_more(people: Layout, pair: Mapping[str, Sequence[int]]) -> bool:

@@ -33,7 +33,9 @@ def read_frab_json(document: Json) -> Batch:
     days = objects(mapping(document["schedule"]["conference"]).get("days"))
     rooms = (room for day in days for room in mapping(day.get("rooms")).items())
     events = [{"room": room, **event} for room, held in rooms for event in objects(held)]
-    return _batch("pretalx-json" if "base_url" in document["schedule"] else "frab-json", map(_event, events))
+    return assemble(
+        "pretalx-json" if "base_url" in document["schedule"] else "frab-json", map(_event, events)
+    )
 
 
 def read_frab_xml(source: str) -> Batch:
@@ -51,7 +53,7 @@ def read_frab_xml(source: str) -> Batch:
         return {"room": room.get("name"), **event.attrib, **children, "persons": persons}
 
     rooms = root.iterfind("day/room")
-    return _batch(
+    return assemble(
         "frab-xml", (_event(as_json(room, each)) for room in rooms for each in room.iterfind("event"))
     )
 
@@ -110,7 +112,7 @@ def read_sessionize(documents: Sequence[Json]) -> Batch:
         given_by = (people.get(text(each.get("id"))) or _speaker(each) for each in listed)
         appearances.append((talk, [person for person in given_by if person.name]))
     view = "all" if "sessions" in first and "speakers" in first else "view"
-    batch = _batch(f"sessionize-{view}-json", appearances, people.values())
+    batch = assemble(f"sessionize-{view}-json", appearances, people.values())
     return replace(batch, left_out=(*batch.left_out, ("breaks", breaks)))
 
 
@@ -133,7 +135,7 @@ def _speaker(speaker: Json) -> Person:
     return Person(local_id(text(speaker.get("id")), names.key(name)), name, "".join(employer), title, bio)
 
 
-def _batch(kind: str, appearances: Iterable[Appearance], others: Iterable[Person] = ()) -> Batch:
+def assemble(kind: str, appearances: Iterable[Appearance], others: Iterable[Person] = ()) -> Batch:
     """A talk that is given twice is one talk. Two that merely share an id are two."""
     people = {person.id: person for person in others}
     talks: dict[tuple[str, str], Talk] = {}

@@ -1,6 +1,7 @@
 """Finds the table in a CSV file or a workbook, under whatever titles and notes stand above it."""
 
 import csv
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from core.readers.headers import Layout, spoken, squeezed
 HEADER_ROWS = 50
 _HEAD_CHARACTERS = 60_000
 _DELIMITERS = "\t;|,"  # a single column fits them all, and "Quillon, Ada" is then one cell
+_SET_ASIDE = r"\b(old|draft|backup|copy|reserve|proposals|submissions)\b|cancel|wait|reject|declin"
 
 Recogniser = Callable[[Sequence[str]], Layout | None]
 Line = tuple[int, list[str]]
@@ -126,9 +128,18 @@ def from_workbook(data: bytes, recognise: Recogniser) -> Table | None:
     if not tables:
         return None
     title = max(tables, key=lambda title: _merit(title, tables[title]))
-    best, others = tables[title], [f"“{other}”" for other in tables if other != title and tables[other].rows]
-    note = f"Read the sheet “{title}”, and not {', '.join(others)}. To import another, save it on its own."
-    return Table("xlsx", best.layout, best.rows, (note,) if others and not best.layout.vendor else ())
+    best, read = tables[title], [title]
+    rows = best.rows
+    if best.layout.kind == "timetable":  # a sheet for each day, whose name is then the heading of its rows
+        read = [name for name, table in tables.items() if table.layout.kind == "timetable"]
+        read = [name for name in read if not re.search(_SET_ASIDE, spoken(name))] or [title]
+        rows = [row for name in read for row in (Row(0, [name], best.layout), *tables[name].rows)]
+    others = [name for name in tables if name not in read and tables[name].rows]
+    if best.layout.vendor:  # its other sheets are about orders
+        others = [name for name in others if tables[name].layout.kind == "timetable"]
+    unread = ", ".join(f"“{name}”" for name in others)
+    note = f"Read the sheet “{title}”, and not {unread}. To import another, save it on its own."
+    return Table("xlsx", best.layout, rows, (note,) if others else ())
 
 
 def _merit(title: str, table: Table) -> tuple[bool, bool, bool, bool, int]:

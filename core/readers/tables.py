@@ -1,7 +1,7 @@
 """Hands a table to the reader for what its header says it is."""
 
 from core.errors import KithError
-from core.readers import attendees, linkedin, submissions
+from core.readers import attendees, linkedin, submissions, timetables
 from core.readers.batch import Batch
 from core.readers.headers import squeezed
 from core.readers.options import Options
@@ -14,6 +14,8 @@ def read(table: Table, options: Options) -> Batch:
             return Batch(f"bookmarks-{table.container}", bookmarks=_pairs(table), columns=table.columns())
         case "connections":
             return Batch(f"connections-{table.container}", connections=_pairs(table), columns=table.columns())
+        case "timetable":
+            return timetables.read(table)
         case "linkedin":
             return linkedin.read_connections(table)
         case "submissions":

@@ -174,3 +174,39 @@ def test_a_subheading_speaks_for_the_rows_under_it():
 )
 def test_only_an_answer_about_the_event_itself_leaves_someone_out(header, answer, coming):
     assert len(cards(f"Name,{header}\nAl Roy,{answer}\nBo Li,Yes")) == coming
+
+
+@pytest.mark.parametrize(
+    ("answer", "topics"),
+    [
+        ("I'd love to meet people working on climate tech!", ["climate tech"]),
+        (
+            "I am mostly interested in data engineering, but also in bouldering",
+            ["data engineering", "bouldering"],
+        ),
+        ("Would like to learn more about Rust. Also keen on sailing etc.", ["Rust", "sailing"]),
+        ("LLMs / RAG / CI/CD", ["LLMs", "RAG", "CI/CD"]),
+        ("Python but not crypto, NFTs or ads", ["Python"]),
+        ("No crypto please", []),
+        ("anything really", []),
+        ("Not sure yet", []),
+        (
+            "no-code, No SQL, in vitro models, love songs",
+            ["no-code", "No SQL", "in vitro models", "love songs"],
+        ),
+        ("Fairness, accountability and trust; Node.js", ["Fairness, accountability and trust", "Node.js"]),
+    ],
+)
+def test_free_text_interests_give_their_topics(answer, topics):
+    assert list(read(f'Name,Interests\nAda Quill,"{answer}"'.encode()).people[0].interests) == topics
+
+
+def test_a_note_can_cancel_and_is_never_kept():
+    notes = ["cancelled 12 Dec", "Refunded", "cancelled the dinner", "can't come on 5 May", "No thanks"]
+    rows = "".join(
+        f"Ada {name},{note}\n" for name, note in zip(["Aa", "Bb", "Cc", "Dd", "Ee"], notes, strict=True)
+    )
+    batch = read(f"Name,Notes\n{rows}".encode())
+    assert [person.name for person in batch.people] == ["Ada Cc", "Ada Dd", "Ada Ee"]
+    assert [problem[:6] for problem in batch.problems] == ["Ada Cc", "Ada Dd"]
+    assert "dinner" not in repr(batch)
