@@ -1,19 +1,22 @@
 """Puts evidence into words: one true, specific reason for each signal, and a line to open with."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.turn import Turn
-from bot.wording import counted, listed, quoted
+from bot.wording import clipped, counted, listed, quoted
 from core.arrays import cells
 from core.corpus import BIO, PAPER, TALK
+from core.entities.resolve import is_job_title
+from core.index import stems_in
 from core.query import SIGNALS, Signal
 from core.rank.people.evidence import Evidence, joint
 from core.rank.people.ranking import Ranking
 from core.rank.topics import Topic
-from core.records import Kind, Slot, Talk
+from core.records import Kind, Person, Slot, Talk
 from core.store import works
+from core.words.terms import stem, tokens
 
 # True of anyone with that signal, and safe when its real cause is private: a bookmark, a connection.
 _GENERAL: Mapping[Signal, str] = {
@@ -26,6 +29,10 @@ _INVERTED: Mapping[Signal, str] = {
     "social": "far from your circle",
     "interest": "has other interests than you",
 }
+# Two titles that share only such a word are not alike.
+_RANKS = stems_in(
+    "senior sr junior jr lead head chief principal staff associate assistant deputy vp manager director"
+)
 
 
 def reason(turn: Turn, ranking: Ranking, evidence: Evidence, used: Container[str] = ()) -> str:
@@ -48,7 +55,7 @@ def reason(turn: Turn, ranking: Ranking, evidence: Evidence, used: Container[str
         repeated = repeated or found
     if repeated:
         return repeated
-    return because(turn, ranking, evidence, order[0]) if order else own_topics(evidence) or "is attending"
+    return because(turn, ranking, evidence, order[0]) if order else _introduced(evidence)
 
 
 def because(turn: Turn, ranking: Ranking, evidence: Evidence, signal: Signal) -> str:
@@ -62,7 +69,7 @@ def _specific(turn: Turn, evidence: Evidence, signal: Signal) -> str | None:
     if signal in evidence.asker.query.steering.inverted:
         if signal == "social" and evidence.mutuals:
             return f"only loosely tied to you, through {names(evidence, evidence.mutuals[:1])}"
-        theirs = evidence.own_topics(2)
+        theirs = _subjects(evidence, evidence.own_topics(2))
         return _INVERTED[signal] + (f"; works on {listed(theirs)}" if theirs else "")
     match signal:
         case "academic":
@@ -74,8 +81,61 @@ def _specific(turn: Turn, evidence: Evidence, signal: Signal) -> str | None:
 
 
 def own_topics(evidence: Evidence) -> str | None:
-    topics = evidence.own_topics(3)
+    topics = _subjects(evidence, evidence.own_topics(3))
     return f"works on {listed(topics)}" if topics else None
+
+
+def _introduced(evidence: Evidence) -> str:
+    """For someone with whom the asker shares nothing that Kith knows of."""
+    person = evidence.person
+    interests = clipped(", ".join(person.interests[:2]), 80)
+    facts = [clipped(person.title, 60), interests and f"interested in {interests}"]
+    return own_topics(evidence) or (
+        "someone new: " + ", ".join(filter(None, facts)) if any(facts) else "is attending"
+    )
+
+
+def _has_written(evidence: Evidence, person: Person) -> bool:
+    return bool(person.bio) or any(evidence.index.works_of(person.key, kind) for kind in (PAPER, TALK))
+
+
+def _subjects(evidence: Evidence, topics: Sequence[str]) -> list[str]:
+    """A job title is indexed with someone's work, but nobody "works on data scientist"."""
+    if not _has_written(evidence, evidence.person):
+        return []
+    title = stems_in(evidence.person.title)
+    return [t for t in topics if not (stems_in(t) <= title and (is_job_title(t) or stems_in(t) & _RANKS))]
+
+
+def _as_typed(evidence: Evidence, topics: Sequence[str]) -> list[str]:
+    """In the asker's own spelling. Of "dialogue systems", the last word alone is no reason."""
+    typed = [entity.text.split() for entity in evidence.asker.query.imagined if entity.kind is Kind.INTEREST]
+    spelling = {stems_in(word): word for words in typed for word in words}
+    heads = {stems_in(words[-1]) for words in typed if len(words) > 1}
+    heads -= {stems_in(words[0]) for words in typed if len(words) == 1}
+    return [
+        " ".join(spelling.get(stems_in(word), word) for word in topic.split())
+        for topic in topics
+        if stems_in(topic) not in heads
+    ]
+
+
+def _own_titles(evidence: Evidence) -> list[frozenset[str]]:
+    asker = evidence.asker
+    me = asker.index.people[asker.row] if asker.row is not None else None
+    roles = [entity.text for entity in asker.query.imagined if entity.kind is Kind.ROLE]
+    return [stems_in(title) for title in [me.title if me else "", *roles[:1]] if title]
+
+
+def _through_job(evidence: Evidence) -> str | None:
+    theirs, title = stems_in(evidence.person.title), clipped(evidence.person.title, 60)
+    mine = _own_titles(evidence)
+    if theirs and theirs in mine:
+        return f"same role as you: {title}"
+    if any(theirs & own - _RANKS for own in mine):
+        return f"a role close to yours: {title}"
+    shared = [word for word in tokens(title) if any(stem(word) in own for own in mine)]
+    return f"{title}, with {quoted(shared[0])} in the title like you" if shared else None
 
 
 def names(evidence: Evidence, rows: list[int], most: int = 2) -> str:
@@ -83,10 +143,15 @@ def names(evidence: Evidence, rows: list[int], most: int = 2) -> str:
 
 
 def _through_words(turn: Turn, evidence: Evidence) -> str | None:
-    if shared := evidence.shared_topics(2):
+    if shared := _subjects(evidence, evidence.shared_topics(2)):
         return f"also works on {listed(shared)}"
-    work = evidence.nearest_work()
-    return f"{_made(turn, work)}, their closest to your work" if work else None
+    job, work = _through_job(evidence), evidence.nearest_work()
+    me = evidence.index.person(evidence.asker.query.person or 0)
+    if work and not (job and me and not _has_written(evidence, me)):
+        return f"{_made(turn, work)}, their closest to your work"
+    if job or _has_written(evidence, evidence.person) or not evidence.person.title:
+        return job
+    return f"a role close to your work: {clipped(evidence.person.title, 60)}"
 
 
 def _made(turn: Turn, work: tuple[int, int]) -> str:
@@ -126,10 +191,15 @@ def _through_interests(turn: Turn, evidence: Evidence) -> str | None:
         return f"works with {names(evidence, followed[:1])}, whom you follow"
     if shared:
         return f"also has {listed([entity.text for entity in shared[:3]])} on their card"
-    if words := evidence.interest_topics(2):
-        return f"works on {listed(words)}, close to your interests"
-    kindred = evidence.kindred_items
-    return f"lists {kindred[0].text}, close to your interests" if kindred else None
+    query, title = evidence.asker.query, evidence.person.title
+    stated = query.bookmarks or any(entity.kind is Kind.INTEREST for entity in query.imagined)
+    yours = "your interests" if stated else "what you do"
+    if words := _as_typed(evidence, _subjects(evidence, evidence.interest_topics(2))):
+        return f"works on {listed(words)}, close to {yours}"
+    if kindred := evidence.kindred_items:
+        return f"lists {clipped(kindred[0].text, 80)}, close to {yours}"
+    fitting = not stems_in(title).isdisjoint(evidence.asker.interests)
+    return _through_job(evidence) or (f"a role close to {yours}: {clipped(title, 60)}" if fitting else None)
 
 
 def _on_topic(turn: Turn, evidence: Evidence, topic: Topic, *, name_it: bool = False) -> str | None:
@@ -142,6 +212,8 @@ def _on_topic(turn: Turn, evidence: Evidence, topic: Topic, *, name_it: bool = F
             return (
                 f"is interested in {entity.text}" if entity.kind is Kind.INTEREST else f"lists {entity.text}"
             )
+    if work and topic.stated_in(evidence.person.title):
+        return f"their role: {clipped(evidence.person.title, 60)}"
     return f"mentions {topic.label} on their card" if work else None
 
 
@@ -160,11 +232,16 @@ def opening_line(turn: Turn, evidence: Evidence) -> str:
         kind = "paper" if work[0] == PAPER else "talk"
         lines.append(f"Your {kind} {quoted(title_of(turn, *work), 90)} caught my eye.")
     interests = [entity.text for entity in evidence.shared_items if entity.kind is Kind.INTEREST]
-    shared = [topic for topic in evidence.shared_topics(3) if " " in topic]  # a lone word may be filler
+    # A lone word may be filler.
+    shared = [topic for topic in _subjects(evidence, evidence.shared_topics(3)) if " " in topic]
     if shared and len(evidence.asker.words[0]):
         lines.append(f"I work on {shared[0]} too.")
     elif interests or shared:
-        lines.append(f"I'm interested in {(interests or shared)[0]} too.")
+        lines.append(f"I'm interested in {(interests or _as_typed(evidence, shared))[0]} too.")
+    elif evidence.person.title and stems_in(evidence.person.title) in _own_titles(evidence):
+        lines.append("We have the same role, and I'd like to compare notes.")
+    elif len(lines) == 1 and evidence.person.interests:
+        lines.append(f"I saw {quoted(evidence.person.interests[0], 60)} among your interests.")
     return " ".join([*lines, "Do you have ten minutes?" if len(lines) > 1 else "What brings you here?"])
 
 

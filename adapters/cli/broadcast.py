@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from bot.turn import Turn
     from core.store.broadcasts import Round
 
+LONGEST_LIST = 25  # lines of names
 NewFile = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
@@ -226,8 +227,12 @@ def _say(*parts: "str | Part", err: bool = False) -> None:
             text = f"{part.rank}. {', '.join(filter(None, [part.title, part.subtitle]))} — {part.detail}"
         elif isinstance(part, Text | Picture):
             text = part.text if isinstance(part, Text) else part.alt
-        else:
-            text = part if isinstance(part, str) else part.data.decode().rstrip()
+        elif isinstance(part, str):
+            text = part
+        elif len(lines := part.data.decode().splitlines()) <= LONGEST_LIST:
+            text = "\n".join(lines)
+        else:  # it would push the preview off the screen
+            continue
         click.secho(printable(text), err=err, bold=isinstance(part, Text) and part.style == "heading")
 
 

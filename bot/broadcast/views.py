@@ -27,6 +27,7 @@ from core.store.outbox import State
 
 NAMES_SHOWN = 5  # for each reason; a file holds a longer list
 ACTIVE_WITHIN = timedelta(days=7)
+ONE_EMPLOYER = 'If they work for one employer, ask again with "including colleagues" (--colleagues).'
 FATES = {
     State.SENT: "delivered",
     State.WAITING: "waiting",
@@ -57,6 +58,9 @@ def _preview(turn: Turn, plan: Round) -> Reply:
             f"Broadcast {plan.key} would pair nobody, so there is nothing to send.",
             *unplaced(turn, summary),
             Text(advice, "note") if "no_account" in summary.unplaced else None,
+            Text(ONE_EMPLOYER, "note")
+            if "too_few" in summary.unplaced and not plan.terms.colleagues
+            else None,
         )
     platforms = Counter(inbox.platform for inbox in inboxes)
     where = listed([f"{count:,} on {platform.title()}" for platform, count in platforms.most_common()])
@@ -76,12 +80,15 @@ def headline(terms: Terms, summary: Summary) -> str:
     people = counted(sum(summary.planned[1:]), "person", "people")
     pairs = counted(sum(load * count for load, count in enumerate(summary.planned)) // 2, "mutual pair")
     each = counted(terms.count, "suggestion")
+    colleagues = " Colleagues may be paired." * terms.colleagues
     if terms.groups:
         (smaller,) = (group for group in terms.groups if group != summary.larger)
         share = f"{each} for each in {summary.larger}, shared evenly by {smaller} (at most {terms.cap} each)"
-        return f"{people} in {pairs}: {share}."
+        return f"{people} in {pairs}: {share}.{colleagues}"
     odd = " One gets an extra, as the numbers are odd." * (len(summary.planned) > terms.count + 1)
-    return f"{people} in {pairs}: {'up to ' * any(summary.planned[: terms.count])}{each} each.{odd}"
+    return (
+        f"{people} in {pairs}: {'up to ' * any(summary.planned[: terms.count])}{each} each.{odd}{colleagues}"
+    )
 
 
 def unplaced(turn: Turn, summary: Summary) -> list[Part]:

@@ -1,5 +1,6 @@
 """An organizer's broadcast in chat: ask, preview, test, confirm, follow and cancel."""
 
+import re
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,17 +15,37 @@ from bot.turn import Services, Turn
 from bot.wording import counted
 from core.records import Letter
 from core.store import broadcasts
-from core.store.broadcasts import PREVIEW, SUGGESTIONS, Round, Stage
+from core.store.broadcasts import PREVIEW, SUGGESTIONS, Round, Stage, Terms
 from core.store.db import Transaction
 
 __all__ = ["compose", "decide", "plan_due", "request", "stats"]
 
 NONE_YET = 'Start one with "send everyone 3 suggestions tomorrow at 9".'
+_CAP = re.compile(
+    r"\b(?:at most|max(?:imum)?(?: of)?|cap(?:ped)?(?: at| of)?|no more than|up to) (\d{1,4})\b"
+)
+_COLLEAGUES = re.compile(
+    r"\b(?:includ(?:e|ing)|allow(?:ing)?|even) (?:colleagues|co-?workers)\b"
+    r"|\b(?:colleagues|co-?workers) (?:are )?(?:too|included|allowed|ok|okay|fine)\b"
+)
+_NEGATION = re.compile(r"\b(?:no|not|never|without|don['’]?t)(?: \w+)? $")
+
+
+def _terms(turn: Turn, command: Broadcast) -> Terms:
+    """ "At most 4" caps the smaller of two groups. Without groups it can only be the count."""
+    said = turn.said.lower()
+    limit = int(found[1]) if (found := _CAP.search(said)) else None
+    count = limit if command.count is None and not command.groups else command.count
+    wish = _COLLEAGUES.search(said)
+    colleagues = bool(wish and not _NEGATION.search(said[: wish.start()]))
+    return audience.terms_for(
+        turn.index, count, command.groups, limit if command.groups else None, colleagues
+    )
 
 
 def request(turn: Turn, command: Broadcast) -> Reply:
     zone = turn.here.timezone
-    terms = audience.terms_for(turn.index, command.count, command.groups)
+    terms = _terms(turn, command)
     when = moment(command.when, turn.now, zone) if command.when else turn.now
     earlier = broadcasts.of_community(turn.store, turn.here.key)
     plan = rounds.draft(turn, turn.account.key, terms, when)

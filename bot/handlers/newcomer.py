@@ -12,7 +12,9 @@ from bot.messages import Reply
 from bot.replies import extended, note, prefaced, say
 from bot.turn import PAGE, Turn
 from bot.wording import listed, quoted
-from core.records import Kind
+from core.entities.resolve import is_job_title
+from core.readers import interests
+from core.records import Entity, Kind
 
 QUESTIONS = {
     "new_interests": "Which topics are you interested in?",
@@ -22,6 +24,8 @@ QUESTIONS = {
 ANSWERS = "your first answers"
 LONGEST_ANSWER = 25  # words
 _SEPARATORS = re.compile(r"\s*(?:[,;\n]|\band(?: also)?\b)\s*")
+_ABOUT_ONESELF = re.compile(r"(?i)(?:i|im|ive|id|my|we)(?:['’]\w+)? ")
+_OWN_ROLE = re.compile(r"(?i)i(?:['’]?m| am| work as) an? (.+)")
 
 
 def start(turn: Turn) -> Reply:
@@ -70,12 +74,23 @@ def answers_in(kind: str, command: Command, said: str) -> tuple[str, ...] | None
         or isinstance(command, Link)
     ):
         return None
-    return (typed,) if kind == "new_role" else tuple(filter(None, _SEPARATORS.split(typed)))
+    if own := _OWN_ROLE.match(typed):
+        return (own[1],) if kind != "new_known" and is_job_title(own[1]) else ()
+    if _ABOUT_ONESELF.match(typed) and not interests.states_interest(typed):
+        return ()  # "I don't know anyone" is neither a topic, a job nor a name
+    if kind == "new_known" or (kind == "new_role" and not interests.states_interest(typed)):
+        return (typed,) if kind == "new_role" else tuple(filter(None, _SEPARATORS.split(typed)))
+    return tuple(each for topic in interests.topics(typed) for each in _SEPARATORS.split(topic) if each)
 
 
 def answer(turn: Turn, kind: str, answers: tuple[str, ...]) -> Reply:
     heard = _know(turn, answers) if kind == "new_known" else _note_facts(turn, kind, answers)
     following = list(QUESTIONS)[list(QUESTIONS).index(kind) + 1 :]
+    told = {entity.kind for entity in turn.own.facts.added}
+    if kind == "new_interests" and answers and Kind.INTEREST not in told:
+        following.insert(0, kind)  # they gave their job, so the question still stands
+    if Kind.ROLE in told:
+        following = [question for question in following if question != "new_role"]
     if following:
         return prefaced(_ask(turn, following[0]), heard)
     reply = prefaced(meet.first_page(turn, Meet(), meet.ranking_for(turn, Meet(), PAGE)), heard)
@@ -101,10 +116,21 @@ def _record(turn: Turn, **values: Any) -> None:
 def _note_facts(turn: Turn, kind: str, answers: tuple[str, ...]) -> str | None:
     if not answers:
         return None
-    entities = career.entities_for(turn, answers, Kind.INTEREST if kind == "new_interests" else None)
+    entities = tuple(entity for text in answers for entity in _facts(turn, kind, text))
     spelled, facts = listed([entity.text for entity in entities]), turn.own.facts
     _record(turn, facts=replace(facts, added=tuple(dict.fromkeys(facts.added + entities))))
     return f"Noted: {spelled}."
+
+
+def _facts(turn: Turn, question: str, text: str) -> tuple[Entity, ...]:
+    """People answer the question that they expected, so the words count before the question does."""
+    last = "".join(text.split()[-1:])
+    names_a_job = is_job_title(last) and not last.endswith("s")  # but not "developer tools" or "AI agents"
+    if interests.states_interest(turn.said) and not names_a_job:
+        return career.entities_for(turn, interests.topics(text), Kind.INTEREST)
+    if question == "new_interests":
+        return career.entities_for(turn, [text], Kind.ROLE if names_a_job else Kind.INTEREST)
+    return career.entities_for(turn, [text])
 
 
 def _know(turn: Turn, names: tuple[str, ...]) -> str | None:

@@ -14,6 +14,7 @@ from core.rank.colleagues import Colleagues
 from core.rank.people.ranking import suggestion
 from core.rank.people.room import Room
 from core.records import Person
+from core.text import name_words
 
 WISHES = 400  # kept of each person's ranking
 ALL_WISHES = 5_000_000  # and of all together, which bounds the memory that a huge room takes
@@ -58,11 +59,14 @@ class Rules:
         one_way = sparse.csr_array((np.ones(len(ends), bool), tuple(ends.reshape(-1, 2).T)), (size, size))
         self._apart, self._smaller = one_way + one_way.T, smaller
         self._colleagues = Colleagues(["" if colleagues else seat.person.affiliation for seat in seats])
+        # Whoever registered twice, with two addresses, would be their own best match.
+        spelled = [" ".join(sorted(name_words(seat.person.name))) or seat.person.id for seat in seats]
+        self._names = np.unique(spelled, return_inverse=True)[1]
 
     def allowed(self, place: int) -> Mask:
         sides = self._smaller
         mask: Mask = np.ones(len(self.rows), bool) if sides is None else sides != sides[place]
-        mask[place] = False
+        mask &= self._names != self._names[place]
         for others in (cells(self._apart, place)[0], *self._colleagues.of(place)):
             mask[others] = False
         return mask
