@@ -32,7 +32,7 @@ def read(table: Table) -> Batch:
     day, clock, undated = None, None, []
     for row in table.rows:
         # A merged cell, or a heading over a day's talks, holds for the rows below it.
-        if (written := _day_text(row)) and (days[written] or row.get("day")):
+        if days[written := _day_text(row)] or _starts_another_day(row, day):
             day, clock = days[written], clock if days[written] == day else None
         if _is_heading(row):
             continue
@@ -81,6 +81,14 @@ def _is_heading(row: Row) -> bool:
     return sum(bool(cell.strip()) for cell in row.cells) == 1
 
 
+def _starts_another_day(row: Row, day: date | None) -> bool:
+    """ "Day 2" and a new sheet give no date, but end the one before."""
+    if not _is_heading(row):
+        return bool(row.get("day"))
+    named = re.search(r"\bday \d|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b", spoken("".join(row.cells)))
+    return not row.line or bool(named and day and named[0] != f"{day:%A}".lower())
+
+
 def _day_text(row: Row) -> str:
     text = values.text("".join(row.cells)) if _is_heading(row) else row.get("day") or row.get("start")
     if moment := values.moment(text):
@@ -105,7 +113,7 @@ def _dates(texts: Iterable[str]) -> dict[str, date | None]:
 def _date(text: str, day_first: bool) -> date | None:
     if moment := values.moment(text):
         return moment.date()
-    if not re.search(r"\d", text):
+    if not (_IN_FIGURES.search(text) or (re.search(r"\d", text) and re.search(r"[^\W\d]{3}", text))):
         return None
     import dateparser
 
@@ -129,8 +137,11 @@ def _clock(text: str) -> time | None:
     if not found:
         return None
     hour, minute, half = int(found[1]), int(found[2] or 0), (found[3] or "").lower()
+    end = re.search(r"(?i)(?:[–—-]|to) ?(\d{1,2})(?:[:.]\d\d)? ?p\.?m", text)
     if half:
         hour = hour % 12 + 12 * (half == "p")
+    elif end and hour <= int(end[1]) % 12:
+        hour += 12
     elif hour < _EARLIEST_HOUR and not found[1].startswith("0"):
         hour += 12
     return time(hour, minute) if hour < 24 and minute < 60 else None

@@ -108,3 +108,17 @@ def test_proposals_that_are_not_on_the_programme_stay_confidential():
 def test_a_list_of_people_is_no_timetable(table):
     batch = read(table.encode())
     assert not batch.talks and (batch.people[0].name, batch.people[0].title) == ("Ada Quill", "CTO")
+
+
+@pytest.mark.parametrize(
+    ("written", "hour"), [("10 - 11", 10), ("7-8pm", 19), ("11:30-12:15pm", 11), ("9", 9)]
+)
+def test_a_range_of_hours_is_no_date(written, hour):
+    _, talk = talks(f"Date,Time,Talk,Speaker\n4 May 2031,8:00,Ice,Ada Quill\n,{written},Rye,Bo Lind\n")
+    assert talk.slots[0].start.isoformat().startswith(f"2031-05-04T{hour:02}")
+
+
+@pytest.mark.parametrize("rows", ["Day 2,9:00,Rye,Bo Lind", "Tuesday,,,\n,9:00,Rye,Bo Lind"])
+def test_a_day_without_a_date_does_not_take_the_one_before(rows):
+    _, talk = talks(f"Date,Time,Talk,Speaker\n5 May 2031,8:00,Ice,Ada Quill\n{rows}\n")
+    assert not talk.slots
