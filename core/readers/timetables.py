@@ -140,9 +140,7 @@ def _clock(text: str) -> time | None:
     end = re.search(r"(?i)(?:[–—-]|to) ?(\d{1,2})(?:[:.]\d\d)? ?p\.?m", text)
     if half:
         hour = hour % 12 + 12 * (half == "p")
-    elif end and hour <= int(end[1]) % 12:
-        hour += 12
-    elif hour < _EARLIEST_HOUR and not found[1].startswith("0"):
+    elif (end and hour <= int(end[1]) % 12) or (hour < _EARLIEST_HOUR and not found[1].startswith("0")):
         hour += 12
     return time(hour, minute) if hour < 24 and minute < 60 else None
 
