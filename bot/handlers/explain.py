@@ -104,8 +104,8 @@ def _cost_of_variety(evidence: Evidence, pick: Pick) -> str:
         return ""
     people = [person.name for row in pick.behind if (person := evidence.index.people[row])]
     return (
-        f"For variety each part is cut by {1 - pick.kept:.0%}: {evidence.person.name} works with "
-        f"{listed(people, 3)}, higher in your list."
+        f"For variety each part is cut by {1 - pick.kept:.0%}: {evidence.person.name} shares an employer, "
+        f"a paper or a job title with {listed(people, 3)}, higher in your list."
     )
 
 

@@ -71,6 +71,8 @@ def first_page(turn: Turn, command: Meet, ranking: Ranking) -> Reply:
 def more(turn: Turn) -> Reply:
     command, shown = current(turn), turn.conversation.shown
     earlier = shown.subjects if shown else ()
+    if not earlier and isinstance(listing := turn.listing, Meet):
+        command = listing  # the search found nobody, and "more" is still about it
     size = page_size(command.count)
     ranking = ranking_for(turn, command, len(earlier) + size)
     found = [suggestion for suggestion in ranking.suggestions if suggestion.subject not in earlier][:size]

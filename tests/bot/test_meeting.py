@@ -257,3 +257,16 @@ def test_the_filler_of_titles_is_never_given_as_a_topic(kith, tmp_path):
     assert "works on kelp" in heard
     assert "on case" not in heard
     assert "and case" not in heard
+
+
+@pytest.mark.parametrize("topic", ["machine learning", "ML"])
+def test_a_topic_finds_its_short_and_long_forms_on_cards(kith, tmp_path, topic):
+    rows = "a,Al Ames,ML Engineer,\nb,Bo Bern,,machine learning\nc,Cy Cole,Lawyer,sailing\n"
+    (sheet := tmp_path / "people.csv").write_text("id,name,title,interests\n" + rows)
+    kith.run("import", sheet)
+    assert sorted(kith.user("c").say(f"who knows about {topic}").ids) == ["a", "b"]
+
+
+def test_more_after_an_empty_search_is_still_about_that_search(meetup):
+    heard = meetup.user("ada").say("who works on volcanoes", "more")
+    assert not heard.ids and "volcanoes" in heard.text

@@ -77,7 +77,8 @@ def test_variety_is_set_shown_explained_and_undone(me):
     assert "Variety 0 → 100" in varied.text and varied.charts
     assert varied.ids == ["lab0", "out0", "out1", "out2", "out3"]
     assert "Variety 100" in me.say("my weights").text
-    assert "cut by 80%: Person Lab1 works with Person Lab0" in me.say("why Person Lab1").text
+    assert "cut by 80%: Person Lab1 shares" in me.say("why Person Lab1").text
+    assert "with Person Lab0, higher" in me.last.text
     assert json.loads(me.say("export my data").file)["variety"] == 100
     assert me.say("undo").ids == before
     assert "already at 0" in me.say("less variety").text
@@ -105,3 +106,13 @@ def test_pages_are_one_sorted_list_of_everyone_and_why_agrees(tmp_path_factory, 
         assert paged == whole[:10]
         explained = user.say("why #6")
         assert "number 6" in explained.text and explained.reply.items == (whole[5],)
+
+
+def test_variety_spreads_job_titles_where_nobody_has_papers(kith, tmp_path):
+    titles = ["Data Scientist"] * 6 + ["Data Engineer", "Data Analyst"]
+    rows = "".join(f"p{n},Person {chr(65 + n)}x,Firm{n} Ltd,{title}\n" for n, title in enumerate(titles))
+    (sheet := tmp_path / "people.csv").write_text("id,name,affiliation,title\n" + rows)
+    kith.run("import", sheet)
+    user = kith.user("p0")
+    assert {"p6", "p7"}.isdisjoint(user.say("who should I meet").ids)
+    assert {"p6", "p7"} <= set(user.say("variety to 100").ids)

@@ -96,7 +96,11 @@ class Lineup:
         return self._write_together(first, second)
 
     def _associated(self, first: int, second: int) -> bool:
-        return self._write_together(first, second) or (self._by_employer and self._in_one_lab(first, second))
+        if self._write_together(first, second) or (self._by_employer and self._in_one_lab(first, second)):
+            return True
+        # Where nobody has papers, a list is otherwise five people with the asker's own job title.
+        one, other = self._index.people[first], self._index.people[second]
+        return bool(one and other and one.title and one.title.casefold() == other.title.casefold())
 
     def _write_together(self, picked: int, other: int) -> bool:
         if picked not in self._coauthors:
