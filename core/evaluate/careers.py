@@ -94,6 +94,10 @@ def leave_one_out(index: Index, sources: Sources, kind: Kind, sample: Sample) ->
     if not tested or len(holders) < 2:
         raise TooLittleData(f"It takes two people whose profiles have a {kind} and something else.")
     method = f"Each {kind} is hidden in turn.{sample.remark(len(drawn), len(holders))}"
+    if all(len(held(index.careers.career(key), kind)) == 1 for key in tested):
+        method += (
+            f" Nobody has a second {kind}, so this only guesses the present one, and tests no career move."
+        )
     return Trial(index, sources, kind, tested, method)
 
 

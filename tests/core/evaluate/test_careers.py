@@ -138,3 +138,10 @@ def test_it_agrees_with_the_public_scorer(kith, shared_data, tmp_path, evaluate,
         scored = subprocess.check_output(command, input=lists, text=True).splitlines()[1:]
         assert scored == [f"hit@{n} {found[model][f'hit@{n}']:.3f}" for n in (1, 5, 10, 20)]
         assert found[model]["hit@20"] > 0.1
+
+
+def test_a_sign_up_sheet_is_said_to_test_no_career_move(kith, tmp_path):
+    rows = "".join(f"p{n},Person {chr(65 + n)}x,Acme,{('Nurse', 'Lawyer')[n % 2]}\n" for n in range(6))
+    (sheet := tmp_path / "people.csv").write_text("id,name,affiliation,title\n" + rows)
+    kith.run("import", sheet)
+    assert "tests no career move" in kith.json("evaluate", "roles", "--out", tmp_path)[0]["note"]
