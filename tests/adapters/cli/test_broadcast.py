@@ -58,7 +58,7 @@ def test_the_sheet_gives_public_reasons_and_its_cells_stay_text(fair, kith, tmp_
     assert rows["zoe"]["name"] == "Zoë Lind" and '\'=HYPERLINK("x")' in cells
     assert not any(cell.startswith("=") for cell in cells)
     assert "shares your interest in glaciers" in rows["gia"].values()
-    assert "Ada Quill" not in rows["gia"].values()
+    assert not any("Ada Quill" in cell for cell in rows["gia"].values())
     bees = {cell for cell in rows["gia"].values() if "beekeeping" in cell}
     assert bees == {"someone new: interested in beekeeping"}  # from the other's card, not from her own words
 
