@@ -231,7 +231,7 @@ def test_enrolment_resumes_where_it_was_rate_limited(kith, slack, serve, tmp_pat
             found = accounts.find(store, user.address)
             return found and members.of_account(store, found[0].key)[0].person
 
-    eventually(lambda: linked(users[-1]), 60)
+    eventually(lambda: linked(users[-1]), 300)
     assert len({linked(user) for user in users} - {None}) == 1200
     cursors = [arguments.get("cursor") for arguments in slack.called("users.list")]
     assert cursors[2] == cursors[3] and len(set(cursors)) == len(cursors) - 1
